@@ -1,0 +1,37 @@
+import { resolve } from "node:path";
+import { build, type InlineConfig } from "tsdown";
+
+const WORKERS = { coordinator: "src/jobs/coordinator.ts", helper: "src/runtime/helper.ts" };
+const BROWSER_PLATFORM = resolve("src/runtime/platform.browser.ts");
+const COMMON: InlineConfig = {
+  config: false,
+  clean: false,
+  dts: false,
+  fixedExtension: false,
+  logLevel: "warn",
+  // Valibot is a large file of which little is used: bundled, it costs nothing at start-up.
+  deps: { alwaysBundle: ["valibot"], onlyBundle: false },
+};
+
+function forBrowsers(entry: Record<string, string>, codeSplitting: boolean): InlineConfig {
+  const resolveId = (id: string): string | null => (id.endsWith("/platform.ts") ? BROWSER_PLATFORM : null);
+  return {
+    ...COMMON,
+    entry,
+    platform: "browser",
+    outDir: "dist/browser",
+    plugins: [{ name: "browser-platform", resolveId }],
+    ...(codeSplitting ? {} : { outputOptions: { codeSplitting }, deps: { alwaysBundle: [/./], onlyBundle: false } }),
+  };
+}
+
+/** Each worker is bundled apart, to load few files. For browsers it is one file, as bundlers need by default. */
+export async function buildBundles(): Promise<void> {
+  const workers = Object.entries(WORKERS).map(([name, file]) => ({ [name]: file }));
+  const forNode = [{ index: "src/node.ts" }, { cli: "src/cli/main.ts" }, ...workers];
+  await Promise.all([
+    ...forNode.map((entry) => build({ ...COMMON, entry, platform: "node", outDir: "dist/node" })),
+    ...workers.map((entry) => build(forBrowsers(entry, false))),
+    build(forBrowsers({ index: "src/index.ts" }, true)),
+  ]);
+}

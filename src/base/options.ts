@@ -1,0 +1,99 @@
+import * as v from "valibot";
+import { NodevecError, quote } from "./errors.ts";
+import { flagOf } from "./words.ts";
+
+/** One declaration drives an option's validation, its flag, its help and its row in the reference. */
+export interface Option<Value> {
+  about: string;
+  /** How the command line spells the value; "code" has no flag. */
+  kind: "number" | "numbers" | "text" | "flag" | "code";
+  /** What a valid value is, to follow "must be". */
+  expects: string;
+  fallback: Value;
+  accepts(value: unknown): boolean;
+}
+
+export type OptionSet = Record<string, Option<unknown>>;
+/** The value of every option of a set. */
+export type Settings<Set> = { [Name in keyof Set]: Set[Name] extends Option<infer Value> ? Value : never };
+/** An option with no default may be undefined. */
+type Or<Value, Fallback> = Fallback extends undefined ? Value | undefined : Value;
+
+function option<Value>(
+  kind: Option<Value>["kind"],
+  schema: v.GenericSchema,
+  expects: string,
+  fallback: unknown,
+  about: string,
+): Option<Value> {
+  return { kind, about, expects, fallback: fallback as Value, accepts: (value) => v.is(schema, value) };
+}
+
+export function integer<F extends number | undefined>(
+  min: number,
+  max: number,
+  fallback: F,
+  about: string,
+): Option<Or<number, F>> {
+  const schema = v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
+  return option("number", schema, `a whole number from ${min} to ${max}`, fallback, about);
+}
+
+export function real<F extends number | undefined>(
+  min: number,
+  max: number,
+  fallback: F,
+  about: string,
+): Option<Or<number, F>> {
+  const schema = v.pipe(v.number(), v.minValue(min), v.maxValue(max));
+  return option("number", schema, `a number from ${min} to ${max}`, fallback, about);
+}
+
+/** A list, separated by commas on the command line. */
+export function reals(min: number, max: number, fallback: number[], about: string): Option<number[]> {
+  const schema = v.pipe(v.array(v.pipe(v.number(), v.minValue(min), v.maxValue(max))), v.nonEmpty());
+  return option("numbers", schema, `a list of numbers from ${min} to ${max}`, fallback, about);
+}
+
+export function choice<const Choice extends string, F extends Choice | undefined>(
+  choices: readonly Choice[],
+  fallback: F,
+  about: string,
+): Option<Or<Choice, F>> {
+  return option("text", v.picklist(choices), `one of ${choices.join(", ")}`, fallback, about);
+}
+
+export function text<F extends string | undefined>(fallback: F, about: string): Option<Or<string, F>> {
+  return option("text", v.string(), "text", fallback, about);
+}
+
+export function flag<F extends boolean | undefined>(fallback: F, about: string): Option<Or<boolean, F>> {
+  return option("flag", v.boolean(), "true or false", fallback, about);
+}
+
+/** An object that only a program can give. */
+export function code<Value>(about: string): Option<Value | undefined> {
+  return option("code", v.looseObject({}), "an object", undefined, about);
+}
+
+/** The same option with another default. */
+export function withDefault<Value>(base: Option<Value>, fallback: NonNullable<Value>): Option<NonNullable<Value>> {
+  return { ...base, fallback };
+}
+
+/** Checks `given` against `set` and fills in the defaults. `owner` is the method or function, for messages. */
+export function settle<Set extends OptionSet>(set: Set, given: object, owner: string): Settings<Set> {
+  const settings = Object.fromEntries(Object.entries(set).map(([name, { fallback }]) => [name, fallback]));
+  for (const [name, value] of Object.entries(given)) {
+    if (value === undefined) continue;
+    if (!Object.hasOwn(set, name)) throw new NodevecError(`${owner} has no option ${flagOf(name)}. Leave it out.`);
+    if (!set[name].accepts(value)) {
+      const shown = typeof value === "string" ? quote(value) : String(value);
+      throw new NodevecError(`${flagOf(name)} must be ${set[name].expects}, not ${shown}.`);
+    }
+    settings[name] = value;
+  }
+  return settings as Settings<Set>;
+}
+
+export const seedOption = integer(0, 2 ** 32 - 1, undefined, "makes the result the same bytes on any thread count");

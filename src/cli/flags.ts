@@ -1,0 +1,35 @@
+import { type Command, Option as Flag, type OptionValues } from "commander";
+import type { Option, OptionSet } from "../base/options.ts";
+import { flagOf } from "../base/words.ts";
+
+/** Text that is no number is passed on as it is, for the option's own check to name it. */
+function toNumber(text: string): number | string {
+  return text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text);
+}
+
+/** The value of an option, from its spelling on the command line. */
+export function parseValue({ kind }: Option<unknown>, text: string): unknown {
+  if (kind === "numbers") return text.split(",").map(toNumber);
+  return kind === "number" ? toNumber(text) : text;
+}
+
+const PLACEHOLDERS = { number: " <n>", numbers: " <n,n,…>", text: " <text>", flag: "" };
+
+/** Gives `command` a flag for each option. Defaults are shown in the help, and applied by the library. */
+export function addFlags(command: Command, set: OptionSet, heading: string = "Options:"): Command {
+  for (const [name, option] of Object.entries(set)) {
+    if (option.kind === "code") continue;
+    const choices = option.expects.startsWith("one of") ? `: ${option.expects}` : "";
+    const fallback = option.fallback === undefined || option.fallback === false ? "" : ` (default: ${option.fallback})`;
+    const flag = new Flag(flagOf(name) + PLACEHOLDERS[option.kind], option.about + choices + fallback);
+    if (option.kind !== "flag") flag.argParser((text) => parseValue(option, text));
+    command.addOption(flag.helpGroup(heading));
+  }
+  return command;
+}
+
+/** The flags of `set` that were given. The library checks their values. */
+export function pickFlags<Set extends OptionSet>(set: Set, flags: OptionValues): { [Name in keyof Set]?: never } {
+  const given = Object.keys(set).filter((name) => flags[name] !== undefined);
+  return Object.fromEntries(given.map((name) => [name, flags[name]])) as { [Name in keyof Set]?: never };
+}

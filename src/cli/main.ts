@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { endProgress, interruption } from "./terminal.ts";
+
+/** Each file in commands/ is the command of its name. Only the one that was called is loaded. */
+const files = import.meta.glob<{ default: (command: Command) => void }>("./commands/*.ts");
+const commands = Object.entries(files).map(([path, load]) => ({ name: path.replace(/^.*\/|\.ts$/g, ""), load }));
+const called = commands.filter(({ name }) => name === process.argv[2]);
+
+function fail(error: Error & { code?: string }): void {
+  endProgress();
+  // A reader such as `head` has all that it wants.
+  if (error.code === "EPIPE") process.exit(0);
+  process.stderr.write(`nodevec: ${error.message.replace(/\s*\n\s*/g, " ")}\n`);
+  process.exitCode = interruption.exitCode ?? 1;
+}
+
+const program = new Command("nodevec")
+  .description("Turns a graph into vectors and puts them to work.")
+  .version(manifest.version)
+  .configureOutput({
+    outputError: (text, write) =>
+      write(
+        `${text
+          .replace(/^error:/, "nodevec:")
+          .trim()
+          .replace(/\n/g, " ")}\n`,
+      ),
+  });
+for (const { name, load } of called.length > 0 ? called : commands) (await load()).default(program.command(name));
+process.stdout.on("error", fail);
+await program.parseAsync().then(endProgress, fail);

@@ -1,0 +1,30 @@
+import type { Command, OptionValues } from "commander";
+import { choice, type OptionSet } from "../base/options.ts";
+import { threadOptions } from "../jobs/run.ts";
+import type { Method } from "../methods/method.ts";
+import type { MethodOptions } from "../methods/recipe.ts";
+import { methods } from "../methods/registry.ts";
+import { addFlags, pickFlags } from "./flags.ts";
+
+/** The options of all methods. One whose default depends on the method shows none. */
+function allOptions(): OptionSet {
+  const all: OptionSet = { method: choice(Object.keys(methods), undefined, "how to embed") };
+  for (const method of Object.values<Method>(methods)) {
+    for (const [name, option] of Object.entries(method.options)) {
+      const first = all[name] ?? option;
+      all[name] = first.fallback === option.fallback ? first : { ...first, fallback: undefined };
+    }
+  }
+  return all;
+}
+
+export const methodOptions = allOptions();
+
+/** Gives a command that embeds a graph --method, the options of every method, and --workers. */
+export function addMethodFlags(command: Command): Command {
+  return addFlags(command, { ...methodOptions, ...threadOptions }, "Method:");
+}
+
+export function pickMethodFlags(flags: OptionValues): MethodOptions & { workers?: number } {
+  return pickFlags({ ...methodOptions, ...threadOptions }, flags);
+}

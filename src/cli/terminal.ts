@@ -1,0 +1,60 @@
+// What the user sees on stderr while a command runs, and how they stop it.
+import { createRequire } from "node:module";
+import { constants } from "node:os";
+import type { SingleBar } from "cli-progress";
+import { NodevecError } from "../base/errors.ts";
+import type { Progress, RunOptions } from "../jobs/run.ts";
+
+const STEPS = 1000;
+const controller = new AbortController();
+let bar: SingleBar | undefined;
+let shown: Progress | undefined;
+
+export const interruption: { exitCode?: number } = {};
+
+for (const name of ["SIGINT", "SIGTERM"] as const) {
+  // Once only: a second signal ends the process at once.
+  process.once(name, () => {
+    interruption.exitCode = 128 + constants.signals[name];
+    controller.abort(new NodevecError("Stopped."));
+  });
+}
+
+export function endProgress(): void {
+  bar?.stop();
+  shown = undefined;
+}
+
+function showProgress(progress: Progress): void {
+  // Loaded here, so that a run without a terminal does not pay for it.
+  const { SingleBar } = createRequire(import.meta.url)("cli-progress") as typeof import("cli-progress");
+  bar ??= new SingleBar({
+    format: "{stage} {bar} {percentage}% · {eta_formatted} left",
+    barCompleteChar: "█",
+    barIncompleteChar: "░",
+    barsize: 30,
+    etaBuffer: 200,
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  const { stage, fraction } = progress;
+  if (stage !== shown?.stage) {
+    endProgress();
+    bar.start(STEPS, fraction * STEPS, { stage });
+  }
+  bar.update(fraction * STEPS);
+  shown = progress;
+  if (fraction === 1) endProgress();
+}
+
+export function note(text: string): void {
+  endProgress();
+  process.stderr.write(`${text}\n`);
+}
+
+/** Ties a library call to the terminal: Ctrl-C, the progress bar and notes. */
+export const terminal: RunOptions & { signal: AbortSignal } = {
+  signal: controller.signal,
+  onProgress: process.stderr.isTTY ? showProgress : undefined,
+  onNote: note,
+};

@@ -1,0 +1,124 @@
+import { withRoom } from "../base/arrays.ts";
+import { NodevecError, quote } from "../base/errors.ts";
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+function hashOf(bytes: Uint8Array, start: number, end: number): number {
+  let hash = 0x811c9dc5;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
+/**
+ * Distinct ids, numbered in order of arrival. They are kept as UTF-8 in typed arrays, so that a reader can look one
+ * up without making a string, and so that their number is not bound by the 2^24 entries of a Map.
+ */
+export class IdTable {
+  size = 0;
+  private bytes = new Uint8Array(256);
+  private ends = new Uint32Array(16);
+  /** Open addressing: pairs of a hash and an index + 1, where 0 marks a free slot. */
+  private slots = new Int32Array(64);
+  private scratch = new Uint8Array(256);
+
+  /** A table of `ids` in their order. They must be distinct. */
+  static from(ids: Iterable<string>): IdTable {
+    const table = new IdTable();
+    for (const id of ids) {
+      const expected = table.size;
+      if (table.add(id) !== expected) throw new NodevecError(`The id ${quote(id)} occurs twice.`);
+    }
+    return table;
+  }
+
+  at(index: number): string {
+    return decoder.decode(this.bytesAt(index));
+  }
+
+  /** The UTF-8 of an id, as a view that must not be changed. */
+  bytesAt(index: number): Uint8Array {
+    return this.bytes.subarray(this.startOf(index), this.ends[index]);
+  }
+
+  toArray(): string[] {
+    return Array.from({ length: this.size }, (_, index) => this.at(index));
+  }
+
+  /** The index of `id`, or -1. */
+  indexOf(id: string): number {
+    const length = this.encode(id);
+    return this.indexOfBytes(this.scratch, 0, length);
+  }
+
+  indexOfBytes(bytes: Uint8Array, start: number, end: number): number {
+    return this.slots[this.slotOf(hashOf(bytes, start, end), bytes, start, end) + 1] - 1;
+  }
+
+  /** The index of `id`, which is added if it is new. */
+  add(id: string): number {
+    if (!id.isWellFormed()) throw new NodevecError(`The id ${quote(id)} is not valid Unicode.`);
+    const length = this.encode(id);
+    return this.addBytes(this.scratch, 0, length);
+  }
+
+  addBytes(bytes: Uint8Array, start: number, end: number): number {
+    const hash = hashOf(bytes, start, end);
+    const slot = this.slotOf(hash, bytes, start, end);
+    if (this.slots[slot + 1] !== 0) return this.slots[slot + 1] - 1;
+    this.append(bytes, start, end);
+    this.slots[slot] = hash;
+    this.slots[slot + 1] = this.size;
+    if (this.size * 4 > this.slots.length) this.rehash();
+    return this.size - 1;
+  }
+
+  private startOf(index: number): number {
+    return index === 0 ? 0 : this.ends[index - 1];
+  }
+
+  private encode(id: string): number {
+    if (this.scratch.length < 3 * id.length) this.scratch = new Uint8Array(3 * id.length);
+    return encoder.encodeInto(id, this.scratch).written;
+  }
+
+  /** The slot that holds these bytes, or the free one where they belong. */
+  private slotOf(hash: number, bytes: Uint8Array, start: number, end: number): number {
+    const { slots } = this;
+    const mask = slots.length - 1;
+    let slot = (hash << 1) & mask;
+    while (slots[slot + 1] !== 0 && !(slots[slot] === hash && this.holds(slots[slot + 1] - 1, bytes, start, end))) {
+      slot = (slot + 2) & mask;
+    }
+    return slot;
+  }
+
+  private holds(index: number, bytes: Uint8Array, start: number, end: number): boolean {
+    let own = this.startOf(index);
+    if (this.ends[index] - own !== end - start) return false;
+    for (let at = start; at < end; at++) if (bytes[at] !== this.bytes[own++]) return false;
+    return true;
+  }
+
+  private append(bytes: Uint8Array, start: number, end: number): void {
+    let used = this.startOf(this.size);
+    this.bytes = withRoom(this.bytes, used + end - start);
+    this.ends = withRoom(this.ends, this.size + 1);
+    for (let at = start; at < end; at++) this.bytes[used++] = bytes[at];
+    this.ends[this.size++] = used;
+  }
+
+  private rehash(): void {
+    const old = this.slots;
+    const slots = new Int32Array(old.length * 2);
+    const mask = slots.length - 1;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] << 1) & mask;
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
+    this.slots = slots;
+  }
+}

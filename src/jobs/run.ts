@@ -1,0 +1,92 @@
+import { NodevecError } from "../base/errors.ts";
+import { integer, settle } from "../base/options.ts";
+import type { Job } from "../runtime/job.ts";
+import { compileKernels, coreCount, startCoordinator } from "../runtime/platform.ts";
+import type { Order, Report } from "./messages.ts";
+
+export interface Progress {
+  /** What is being done, such as "training". */
+  stage: string;
+  /** How much of the stage is done, from 0 to 1. */
+  fraction: number;
+}
+
+/** What every long-running function takes beside its own options. */
+export interface RunOptions {
+  /** The most threads to use. Default: all cores. */
+  workers?: number;
+  /** Stops the work; the promise rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Receives the lines that the command prints to stderr: what was chosen, counted or left out. */
+  onNote?: (text: string) => void;
+}
+
+export interface JobPlan {
+  /** Roughly how many multiply-adds the job takes, so that a small one starts no idle threads. */
+  work: number;
+  /** What `job.ask` reaches. Questions are answered in order. */
+  services?: Record<string, (question: never) => unknown>;
+}
+
+export const threadOptions = { workers: integer(1, 4096, undefined, "the most threads to use (default: all cores)") };
+
+/** Starting a thread takes about as long as this many multiply-adds. */
+const WORK_PER_THREAD = 3e8;
+/** Compiled once, so that later jobs start on optimised code. */
+let kernels: Promise<WebAssembly.Module> | undefined;
+
+/** Separates the options that steer a run from those that define its result. */
+export function splitOptions<Options extends RunOptions>(
+  options: Options,
+): [RunOptions, Omit<Options, keyof RunOptions>] {
+  const { workers, signal, onProgress, onNote, ...own } = options;
+  return [{ workers, signal, onProgress, onNote }, own];
+}
+
+function threadCount(workers: number | undefined, work: number): number {
+  settle(threadOptions, { workers }, "nodevec");
+  return Math.max(1, Math.min(workers ?? Infinity, coreCount(), Math.ceil(work / WORK_PER_THREAD)));
+}
+
+/** Runs the default export of `NAME.job.ts` in a worker of its own. Input and output are plain data. */
+export async function runJob<Code extends (job: Job, input: never) => unknown>(
+  name: string,
+  input: Parameters<Code>[1],
+  { workers, signal, onProgress, onNote }: RunOptions,
+  { work, services = {} }: JobPlan,
+): Promise<Awaited<ReturnType<Code>>> {
+  const threads = threadCount(workers, work);
+  signal?.throwIfAborted();
+  const coordinator = startCoordinator();
+  let abort = (): void => {};
+  try {
+    return await new Promise((resolve, reject) => {
+      let answered: Promise<void> = Promise.resolve();
+      const handle = async (report: Report): Promise<void> => {
+        if (signal?.aborted) return;
+        if (report.kind === "progress") onProgress?.({ stage: report.stage, fraction: report.fraction });
+        else if (report.kind === "note") onNote?.(report.text);
+        else if (report.kind === "done") resolve(report.output as Awaited<ReturnType<Code>>);
+        else if (report.kind === "failed") {
+          reject(report.usersFault ? new NodevecError(report.error.message) : report.error);
+        } else {
+          answered = answered.then(async () => {
+            const value = await services[report.service](report.question as never);
+            coordinator.post({ kind: "answer", value } satisfies Order);
+          });
+          await answered;
+        }
+      };
+      abort = (): void => reject(signal?.reason);
+      signal?.addEventListener("abort", abort);
+      coordinator.onFailure(reject);
+      coordinator.listen<Report>((report) => handle(report).catch(reject));
+      kernels ??= compileKernels();
+      kernels.then((module) => coordinator.post({ kind: "start", name, input, module, threads })).catch(reject);
+    });
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    await coordinator.stop();
+  }
+}

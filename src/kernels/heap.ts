@@ -1,0 +1,6 @@
+// Kernels allocate nothing and keep no mutable static data: every thread's instance resets the data segment.
+
+/** The first address that the runtime may hand out. */
+export function heapBase(): usize {
+  return __heap_base;
+}

@@ -1,0 +1,2 @@
+/** The methods that hand the trainer a sampler of their own. */
+export const sampledMethods = {};

@@ -1,0 +1,2 @@
+// The entry point for Node: the portable one, plus files.
+export * from "./index.ts";

@@ -1,0 +1,105 @@
+// The board is where the threads of a team meet: the coordinator posts a phase, and every thread claims chunks of
+// it until none is left. A phase ends when its chunks are done, so a thread that is slow to arrive delays nobody.
+
+export type KernelTable = Record<string, (...args: number[]) => number>;
+
+export const BOARD_BYTES = 512;
+// Indices into the counters. The two hot ones lie on cache lines of their own.
+const UNCLAIMED = 0;
+const SLEEPERS = 1;
+const UNFINISHED = 16;
+const FAILED = 17;
+// Indices into the phase.
+const KERNEL = 0;
+const TOTAL = 1;
+const GRAIN = 2;
+const PAGES = 3;
+const ARGUMENT_COUNT = 4;
+const ARGUMENTS = 5;
+
+export const PAGE_BYTES = 65536;
+/** Polls before sleeping: some tens of microseconds, which bridges the gap between two phases. */
+const SPINS = 10_000;
+
+export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): KernelTable {
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as KernelTable;
+}
+
+export class Board {
+  private readonly counters: Int32Array;
+  private readonly phase: Float64Array;
+  private readonly names: string[];
+  private readonly kernels: KernelTable[string][];
+  private pages = 0;
+
+  constructor(
+    private readonly memory: WebAssembly.Memory,
+    address: number,
+    table: KernelTable,
+    private readonly thread: number,
+  ) {
+    this.counters = new Int32Array(memory.buffer, address, 32);
+    this.phase = new Float64Array(memory.buffer, address + 128, (BOARD_BYTES - 128) / 8);
+    this.names = Object.keys(table);
+    this.kernels = Object.values(table);
+  }
+
+  /** The coordinator's side: posts a phase, works on it, and returns when all of it is done. */
+  run(name: string, total: number, grain: number, args: number[], pages: number): void {
+    const { counters, phase } = this;
+    const chunks = Math.ceil(total / grain);
+    phase.set([this.names.indexOf(name), total, grain, pages, args.length, ...args]);
+    Atomics.store(counters, UNFINISHED, chunks);
+    Atomics.store(counters, UNCLAIMED, chunks);
+    if (chunks > 1 && Atomics.load(counters, SLEEPERS) > 0) Atomics.notify(counters, UNCLAIMED, chunks - 1);
+    this.work();
+    for (let spins = 0, left = 1; left > 0; spins++) {
+      left = Atomics.load(counters, UNFINISHED);
+      if (left > 0 && spins > SPINS) Atomics.wait(counters, UNFINISHED, left);
+    }
+    if (Atomics.load(counters, FAILED)) throw new Error(`The kernel ${name} failed on a helper thread.`);
+  }
+
+  /** A helper's side: works on every phase until the thread is terminated. */
+  serve(): never {
+    const { counters } = this;
+    for (;;) {
+      for (let spins = 0; spins < SPINS && Atomics.load(counters, UNCLAIMED) === 0; spins++);
+      if (Atomics.load(counters, UNCLAIMED) === 0) {
+        Atomics.add(counters, SLEEPERS, 1);
+        Atomics.wait(counters, UNCLAIMED, 0);
+        Atomics.sub(counters, SLEEPERS, 1);
+      }
+      this.work();
+    }
+  }
+
+  private work(): void {
+    const { counters } = this;
+    for (let left = Atomics.load(counters, UNCLAIMED); left > 0; left = Atomics.load(counters, UNCLAIMED)) {
+      if (Atomics.compareExchange(counters, UNCLAIMED, left, left - 1) !== left) continue;
+      try {
+        this.runChunk(left);
+      } catch (error) {
+        Atomics.store(counters, FAILED, 1);
+        throw error;
+      } finally {
+        if (Atomics.sub(counters, UNFINISHED, 1) === 1 && this.thread > 0) Atomics.notify(counters, UNFINISHED);
+      }
+    }
+  }
+
+  /** The phase is read only after a claim, because only a claim keeps the coordinator from posting the next. */
+  private runChunk(left: number): void {
+    const { phase } = this;
+    if (phase[PAGES] !== this.pages) {
+      // A thread learns at once that another has grown the memory only by growing it too.
+      this.memory.grow(0);
+      this.pages = phase[PAGES];
+    }
+    const start = (Math.ceil(phase[TOTAL] / phase[GRAIN]) - left) * phase[GRAIN];
+    const args = [start, Math.min(phase[TOTAL], start + phase[GRAIN]), this.thread];
+    for (let i = 0; i < phase[ARGUMENT_COUNT]; i++) args.push(phase[ARGUMENTS + i]);
+    this.kernels[phase[KERNEL]](...args);
+  }
+}

@@ -1,0 +1,16 @@
+// Entry of a helper thread. It only ever runs kernels.
+import { Board, instantiate } from "./board.ts";
+import { parent } from "./platform.ts";
+
+export interface HelperStart {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  board: number;
+  thread: number;
+}
+
+const port = parent();
+port.listen<HelperStart>(({ module, memory, board, thread }) => {
+  port.post("started");
+  new Board(memory, board, instantiate(module, memory), thread).serve();
+});

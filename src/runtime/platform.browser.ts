@@ -1,0 +1,43 @@
+// Workers and kernel bytes in browsers. Bundlers find the files only in these literal `new URL` forms.
+import type { Port, Thread } from "./port.ts";
+
+function portOf(end: Worker): Port {
+  return {
+    post: (message, transfer = []) => end.postMessage(message, transfer),
+    listen: (handler) => end.addEventListener("message", (event) => handler(event.data)),
+  };
+}
+
+/** A page that is not cross-origin isolated cannot share memory with a second thread. */
+export function coreCount(): number {
+  return crossOriginIsolated ? navigator.hardwareConcurrency : 1;
+}
+
+export async function compileKernels(): Promise<WebAssembly.Module> {
+  const response = await fetch(new URL("./kernels.wasm", import.meta.url));
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+export function startCoordinator(): Thread {
+  return threadOf(new Worker(new URL("./coordinator.js", import.meta.url), { type: "module" }));
+}
+
+export function startHelper(): Thread {
+  return threadOf(new Worker(new URL("./helper.js", import.meta.url), { type: "module" }));
+}
+
+function threadOf(worker: Worker): Thread {
+  return {
+    ...portOf(worker),
+    // A nested worker does not load while its parent is busy, so the parent waits for its first word.
+    started: new Promise((resolve) => {
+      for (const event of ["message", "error"]) worker.addEventListener(event, resolve, { once: true });
+    }),
+    onFailure: (handler) => worker.addEventListener("error", (event) => handler(new Error(event.message))),
+    stop: async () => worker.terminate(),
+  };
+}
+
+export function parent(): Port {
+  return portOf(self as unknown as Worker);
+}

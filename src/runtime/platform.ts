@@ -1,0 +1,48 @@
+// Workers and kernel bytes in Node. The browser build puts platform.browser.ts in this file's place.
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { type MessagePort, parentPort, Worker } from "node:worker_threads";
+import type { Port, Thread } from "./port.ts";
+
+/** A built file. The path holds from src/runtime as from dist/node, so the source can be run in tests. */
+function built(name: string): URL {
+  return new URL(`../../dist/node/${name}`, import.meta.url);
+}
+
+function portOf(end: Worker | MessagePort): Port {
+  return {
+    post: (message, transfer) => end.postMessage(message, transfer),
+    listen: (handler) => void end.on("message", handler),
+  };
+}
+
+export function coreCount(): number {
+  return availableParallelism();
+}
+
+export async function compileKernels(): Promise<WebAssembly.Module> {
+  return new WebAssembly.Module(await readFile(built("kernels.wasm")));
+}
+
+export function startCoordinator(): Thread {
+  return startThread("coordinator.js");
+}
+
+export function startHelper(): Thread {
+  return startThread("helper.js");
+}
+
+function startThread(file: string): Thread {
+  // Flags of the parent, such as --input-type or a loader, must not reach the worker.
+  const worker = new Worker(built(file), { execArgv: [] });
+  return {
+    ...portOf(worker),
+    started: Promise.resolve(),
+    onFailure: (handler) => void worker.on("error", handler),
+    stop: () => worker.terminate(),
+  };
+}
+
+export function parent(): Port {
+  return portOf(parentPort as MessagePort);
+}

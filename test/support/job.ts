@@ -1,0 +1,16 @@
+import { compileKernels } from "../../src/runtime/platform.ts";
+import { Runtime } from "../../src/runtime/runtime.ts";
+
+const kernels = compileKernels();
+
+/** Runs `body` as a job on this thread, with exactly `threads` threads however many cores there are. */
+export async function withJob(threads, body, services = {}) {
+  const runtime = await Runtime.start(await kernels, threads);
+  const notes = [];
+  const ask = async (service, question) => services[service](question);
+  try {
+    return await body({ runtime, notes, progress() {}, note: (text) => notes.push(text), ask });
+  } finally {
+    await runtime.stop();
+  }
+}
