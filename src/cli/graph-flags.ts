@@ -1,0 +1,33 @@
+import { type Command, Option as Flag, type OptionValues } from "commander";
+import { graphOptions } from "../formats/graph/options.ts";
+import type { Graph } from "../graph/graph.ts";
+import { readGraph } from "../node/read-graph.ts";
+import { addFlags, pickFlags } from "./flags.ts";
+import { terminal } from "./terminal.ts";
+
+const HEADING = "Reading the graph:";
+
+/** Gives a command the flags that say how to read a graph file. */
+export function addGraphFlags(command: Command): Command {
+  const more = [
+    new Flag("--types <file>", "a table that gives each node's type"),
+    new Flag("--undirected", "drop the direction that the file states").conflicts("directed"),
+    new Flag("--unweighted", "ignore the file's weights").conflicts(["weighted", "weight"]),
+    new Flag("--no-bipartite", "sources and targets share their ids, whatever the header suggests"),
+  ];
+  addFlags(command, graphOptions, HEADING);
+  for (const flag of more) command.addOption(flag.helpGroup(HEADING));
+  return command;
+}
+
+/** Reads a graph as the flags say, and prints what was read. */
+export function loadGraph(path: string, flags: OptionValues): Promise<Graph> {
+  return readGraph(path, {
+    ...pickFlags(graphOptions, flags),
+    directed: flags.undirected ? false : flags.directed,
+    weighted: flags.unweighted ? false : flags.weighted,
+    types: flags.types,
+    signal: terminal.signal,
+    onNote: terminal.onNote,
+  });
+}
