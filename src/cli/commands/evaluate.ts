@@ -1,0 +1,14 @@
+import type { Command } from "commander";
+
+/** Each file in evaluate/ is the subcommand of its name. Only the one that was called is loaded. */
+const files = import.meta.glob<{ default: (command: Command) => void }>("../evaluate/*.ts");
+const all = Object.entries(files).map(([path, load]) => ({ name: path.replace(/^.*\/|\.ts$/g, ""), load }));
+const called = all.filter(({ name }) => name === process.argv[3]);
+const subcommands = await Promise.all(
+  (called.length > 0 ? called : all).map(async ({ name, load }) => ({ name, define: (await load()).default })),
+);
+
+export default function evaluateCommand(command: Command): void {
+  command.description("Measure how good an embedding, a method or a clustering is.");
+  for (const { name, define } of subcommands) define(command.command(name));
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { evaluateNodes } from "../../api/evaluate-nodes.ts";
+import { counted } from "../../base/words.ts";
+import { threadOptions } from "../../jobs/run.ts";
+import { readEmbedding } from "../../node/embedding-files.ts";
+import { nodeScoreOptions } from "../../tasks/node-scores.ts";
+import { addFlags, pickFlags } from "../flags.ts";
+import { addLabelFlags, loadLabels } from "../label-flags.ts";
+import { addJsonFlag, printReport, showShare, showSummary } from "../report.ts";
+import { terminal } from "../terminal.ts";
+
+const options = { ...nodeScoreOptions, ...threadOptions };
+
+export default function nodesCommand(command: Command): void {
+  command.description("Score an embedding by node classification: Micro- and Macro-F1.").argument("<embedding>");
+  addLabelFlags(addJsonFlag(addFlags(command, options)));
+  command.action(async (path: string, flags) => {
+    const embedding = await readEmbedding(path, terminal);
+    const labels = await loadLabels(flags, embedding.idTable);
+    const result = await evaluateNodes(embedding, labels, { ...pickFlags(options, flags), ...terminal });
+    const { nodes, classes, multiLabel, scores } = result;
+    const parts = [
+      counted(nodes, "labelled node"),
+      `${counted(classes, "class", "classes")}${multiLabel ? " (multi-label)" : ""}`,
+    ];
+    printReport(flags.json, result, `${parts.join(", ")}, ${counted(scores[0].microF1.runs.length, "split")} a ratio`, [
+      ["trained on", "Micro-F1", "Macro-F1"],
+      ...scores.map(({ ratio, microF1, macroF1 }) => [showShare(ratio), showSummary(microF1), showSummary(macroF1)]),
+    ]);
+  });
+}

@@ -1,0 +1,38 @@
+import { NodevecError, quote } from "../base/errors.ts";
+import type { Embedding } from "../embedding/embedding.ts";
+import { Matrix } from "../linalg/matrix.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+
+/** Vectors without their ids: plain data that can be posted to a job. */
+export interface Vectors {
+  values: Float32Array;
+  dimensions: number;
+}
+
+/** Beyond this, sums of squares overflow float32. */
+const LARGEST = 1e15;
+
+/** The index of the first value that is too large or no number, or -1. */
+export function firstUnusable(values: Float32Array): number {
+  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) <= LARGEST)) return i;
+  return -1;
+}
+
+/** The vectors of an embedding, or of its `rows`, checked to be fit for arithmetic. */
+export function vectorsOf(embedding: Embedding, rows?: Uint32Array): Vectors {
+  const { dimensions } = embedding;
+  if (embedding.size === 0) throw new NodevecError("The embedding has no vectors.");
+  const values = rows ? new Float32Array(rows.length * dimensions) : embedding.vectors;
+  for (let i = 0; rows && i < rows.length; i++) values.set(embedding.row(rows[i]), i * dimensions);
+  const bad = firstUnusable(values);
+  if (bad >= 0) {
+    const row = Math.floor(bad / dimensions);
+    const id = quote(embedding.idTable.at(rows?.[row] ?? row));
+    throw new NodevecError(`The vector of ${id} holds ${values[bad]}, which cannot be computed with. Embed again.`);
+  }
+  return { values, dimensions };
+}
+
+export function loadVectors(runtime: Runtime, { values, dimensions }: Vectors): Matrix {
+  return Matrix.from(runtime, values, dimensions);
+}
