@@ -1,4 +1,4 @@
-import { rowAt, setF32 } from "./lib/memory";
+import { f32At, rowAt, setF32 } from "./lib/memory";
 import { mix, STEP, stream, unit } from "./lib/random";
 import { addProduct, blend, dot } from "./lib/vector";
 
@@ -36,6 +36,26 @@ export function blendRows(
 ): void {
   for (let row = start; row < end; row++) {
     blend(rowAt(out, row, stride), keep, rowAt(other, row, otherStride), factor, stride);
+  }
+}
+
+/** Copies `count` columns. `source` and `out` are the addresses of the first one in row 0. */
+export function copyColumnRows(
+  start: u32,
+  end: u32,
+  _thread: u32,
+  source: usize,
+  sourceStride: u32,
+  out: usize,
+  stride: u32,
+  count: u32,
+): void {
+  for (let row = start; row < end; row++) {
+    const from = rowAt(source, row, sourceStride);
+    const to = rowAt(out, row, stride);
+    let column: u32 = 0;
+    for (; column + 4 <= count; column += 4) v128.store(to + (column << 2), v128.load(from + (column << 2)));
+    for (; column < count; column++) setF32(to, column, f32At(from, column));
   }
 }
 
@@ -131,7 +151,7 @@ const CROSS_DEPTH: u32 = 64;
 
 /**
  * The part of aᵀ × b that rows `start` to `end` contribute, added into partial sum number start ÷ grain.
- * `scratch` holds four rows for each thread.
+ * It takes the first `width` columns of a, a multiple of 4. `scratch` holds four rows for each thread.
  */
 export function crossRows(
   start: u32,
@@ -139,6 +159,7 @@ export function crossRows(
   thread: u32,
   a: usize,
   aStride: u32,
+  width: u32,
   b: usize,
   stride: u32,
   grain: u32,
@@ -147,10 +168,10 @@ export function crossRows(
 ): void {
   const bytes = (<usize>stride) << 2;
   const strip = rowAt(scratch, thread * 4, stride);
-  const partial = rowAt(partials, (start / grain) * aStride, stride);
+  const partial = rowAt(partials, (start / grain) * width, stride);
   for (let row = start; row < end; row += CROSS_DEPTH) {
     const depth = min(CROSS_DEPTH, end - row);
-    for (let column: u32 = 0; column < aStride; column += 4) {
+    for (let column: u32 = 0; column < width; column += 4) {
       const left = rowAt(a, row, aStride) + (column << 2);
       for (let at: usize = 0; at < bytes; at += 32) {
         productBlock(left, 4, aStride << 2, rowAt(b, row, stride) + at, bytes, depth, strip + at, bytes);

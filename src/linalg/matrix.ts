@@ -57,6 +57,14 @@ export class Matrix {
     return copy;
   }
 
+  /** Copies the first columns of `source` to columns `at` onwards: as many as fit. */
+  setColumns(at: number, source: Matrix): this {
+    const count = Math.min(source.columns, this.columns - at);
+    const out = this.data.subarray(at);
+    this.runtime.parallel("copyColumnRows", this.rows, ROW_GRAIN, source.data, source.stride, out, this.stride, count);
+    return this;
+  }
+
   /** Fills the matrix with numbers uniform in ±`bound`. */
   randomise(bound: number, seed: number): this {
     this.runtime.parallel("randomRows", this.rows, ROW_GRAIN, this.data, this.columns, this.stride, bound, seed);
@@ -85,6 +93,22 @@ export class Matrix {
       runtime.parallel("scaleRows", this.rows, ROW_GRAIN, this.data, this.stride, runtime.copy(factors)),
     );
     return this;
+  }
+
+  scaleColumns(factors: ArrayLike<number>): this {
+    const { data, rows, columns, stride } = this;
+    for (let row = 0; row < rows; row++) for (let j = 0; j < columns; j++) data[row * stride + j] *= factors[j];
+    return this;
+  }
+
+  /** The length of each column, outside kernel memory. */
+  columnLengths(): Float64Array {
+    const { data, rows, columns, stride } = this;
+    const sums = new Float64Array(columns);
+    for (let row = 0; row < rows; row++) {
+      for (let j = 0; j < columns; j++) sums[j] += data[row * stride + j] * data[row * stride + j];
+    }
+    return sums.map(Math.sqrt);
   }
 
   /** Scales every row to `length`. Rows of zeros stay so. */

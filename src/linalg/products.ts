@@ -5,19 +5,21 @@ import { Matrix } from "./matrix.ts";
 /** The most partial sums of a cross product. It is fixed, so that the result does not depend on the thread count. */
 const CROSS_PARTS = 32;
 
-/** a × b. */
+/** a × b. If b has fewer rows than a has columns, the first columns of a are used. */
 export function multiply(a: Matrix, b: Matrix, out: Matrix = new Matrix(a.runtime, a.rows, b.columns)): Matrix {
-  a.runtime.parallel("multiplyRows", a.rows, 32, a.data, a.stride, a.columns, b.data, b.stride, out.data);
+  const depth = Math.min(a.columns, b.rows);
+  a.runtime.parallel("multiplyRows", a.rows, 32, a.data, a.stride, depth, b.data, b.stride, out.data);
   return out;
 }
 
-/** aᵀ × b, for two tall matrices with the same number of rows. */
+/** aᵀ × b, for two tall matrices with the same number of rows. A shorter `out` takes the first columns of a. */
 export function cross(a: Matrix, b: Matrix, out: Matrix = new Matrix(a.runtime, a.columns, b.columns)): Matrix {
   const { runtime } = a;
   return runtime.scoped(() => {
     const grain = Math.max(256, Math.ceil(a.rows / CROSS_PARTS));
     const parts = Math.ceil(a.rows / grain);
-    const partials = new Matrix(runtime, parts * a.stride, b.columns);
+    const width = Math.ceil(out.rows / 4) * 4;
+    const partials = new Matrix(runtime, parts * width, b.columns);
     const scratch = new Matrix(runtime, 4 * runtime.threads, b.columns);
     runtime.parallel(
       "crossRows",
@@ -25,6 +27,7 @@ export function cross(a: Matrix, b: Matrix, out: Matrix = new Matrix(a.runtime, 
       grain,
       a.data,
       a.stride,
+      width,
       b.data,
       b.stride,
       grain,
@@ -32,7 +35,7 @@ export function cross(a: Matrix, b: Matrix, out: Matrix = new Matrix(a.runtime, 
       scratch.data,
     );
     out.data.fill(0, 0, out.rows * out.stride);
-    for (let part = 0; part < parts; part++) out.blend(1, partials.slice(part * a.stride, (part + 1) * a.stride), 1);
+    for (let part = 0; part < parts; part++) out.blend(1, partials.slice(part * width, (part + 1) * width), 1);
     return out;
   });
 }
