@@ -36,3 +36,13 @@ export function vectorsOf(embedding: Embedding, rows?: Uint32Array): Vectors {
 export function loadVectors(runtime: Runtime, { values, dimensions }: Vectors): Matrix {
   return Matrix.from(runtime, values, dimensions);
 }
+
+/** The vectors of `ids`, in their order. Each must have one. */
+export function vectorsFor(embedding: Embedding, ids: readonly string[]): Vectors {
+  const rows = Uint32Array.from(ids, (id) => {
+    const row = embedding.idTable.indexOf(id);
+    if (row < 0) throw new NodevecError(`The embedding has no vector for the node ${quote(id)}. Every node needs one.`);
+    return row;
+  });
+  return vectorsOf(embedding, rows);
+}
