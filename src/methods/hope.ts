@@ -1,0 +1,103 @@
+// HOPE: Ou et al. 2016, "Asymmetric Transitivity Preserving Graph Embedding". Katz proximity counts paths:
+//   S = βA + β²A² + …,   source = U√Σ,   target = V√Σ,   where UΣVᵀ is the truncated SVD of S.
+// β is `decay` ÷ ρ, where ρ is the spectral radius of √(AᵀA). That is A's own for an undirected graph; for a directed
+// one it is no smaller, and it is not zero on a graph without cycles.
+import { real, type Settings } from "../base/options.ts";
+import { freshSeed } from "../base/random.ts";
+import { type Csr, type Rows, transpose } from "../graph/csr.ts";
+import { loadScaled } from "../linalg/adjacency.ts";
+import type { Matrix } from "../linalg/matrix.ts";
+import { sparseMultiply } from "../linalg/products.ts";
+import { type Operator, type Product, type SpectralOptions, topEigen, topSingular } from "../linalg/spectral.ts";
+import type { Job } from "../runtime/job.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { type Factors, sideBySide } from "./matrix/factors.ts";
+import { commonOptions, defineMethod, type Fit } from "./method.ts";
+
+const options = {
+  ...commonOptions,
+  decay: real(0.001, 0.99, 0.5, "the Katz decay, as a share of 1 ÷ the spectral radius"),
+};
+type Chosen = Settings<typeof options>;
+
+interface Katz extends Factors {
+  radius: number;
+}
+
+/** The series stops at terms this small beside the first. */
+const LAST_TERM = 1e-4;
+
+function productOf(rows: Rows): Product {
+  return (block: Matrix, out: Matrix) => sparseMultiply(rows, block, out);
+}
+
+/** S has the eigenvectors of a symmetric A, and each eigenvalue λ becomes βλ ÷ (1 − βλ), so no series is needed. */
+function undirectedKatz(runtime: Runtime, arcs: Rows, rank: number, decay: number, solver: SpectralOptions): Katz {
+  const katzValues = (values: Float64Array): Float64Array => {
+    const beta = decay / Math.max(...values, Number.EPSILON);
+    return values.map((value) => (beta * value) / (1 - beta * value));
+  };
+  const importance = (values: Float64Array): Float64Array => katzValues(values).map(Math.abs);
+  const size = arcs.offsets.length - 1;
+  const { values, vectors } = topEigen(runtime, size, productOf(arcs), rank, { ...solver, importance });
+  // One more product makes the rows of nodes without edges exactly zero.
+  const source = sparseMultiply(arcs, vectors);
+  const scales = importance(values).map((value, i) => (value > 1e-5 * decay ? Math.sqrt(value) / values[i] : 0));
+  const target = vectors.setColumns(0, source.scaleColumns(scales)).scaleColumns(values.map(Math.sign));
+  return { source, target, radius: values[0] };
+}
+
+/** The product with S, by Horner's rule: βA(X + βA(X + …)). */
+function series(arcs: Rows, beta: number, terms: number): Product {
+  return (block: Matrix, out: Matrix): void => {
+    const inner = block.clone();
+    for (let term = 1; term < terms; term++) {
+      sparseMultiply(arcs, inner, out).blend(beta, block, 1);
+      inner.setColumns(0, out);
+    }
+    sparseMultiply(arcs, inner, out).blend(beta, out, 0);
+  };
+}
+
+function directedKatz(runtime: Runtime, arcs: Rows, rank: number, decay: number, solver: SpectralOptions): Katz {
+  const size = arcs.offsets.length - 1;
+  const reversed = loadScaled(runtime, transpose(arcs), () => 1);
+  const square = (times: Product, transposeTimes: Product): Operator => ({
+    rows: size,
+    columns: size,
+    times,
+    transposeTimes,
+  });
+  const adjacency = square(productOf(arcs), productOf(reversed));
+  const [radius] = runtime.scoped(() => topSingular(runtime, adjacency, 1, { seed: solver.seed }).values);
+  const beta = decay / Math.max(radius, Number.EPSILON);
+  const terms = Math.ceil(Math.log(LAST_TERM) / Math.log(decay));
+  const katz = square(series(arcs, beta, terms), series(reversed, beta, terms));
+  const { values, left, right } = topSingular(runtime, katz, rank, solver);
+  // V√Σ = SᵀU ÷ √Σ, which is exactly zero for nodes that no arc enters.
+  runtime.scoped(() => katz.transposeTimes(left, right));
+  const target = right.scaleColumns(values.map((value) => (value > 0 ? 1 / Math.sqrt(value) : 0)));
+  return { source: left.scaleColumns(values.map(Math.sqrt)), target, radius };
+}
+
+async function run(job: Job, graph: Csr, { dimensions, decay, seed = freshSeed() }: Chosen): Promise<Fit> {
+  const { runtime } = job;
+  const heaviest = graph.weights?.reduce((most, weight) => Math.max(most, weight), 0) ?? 1;
+  const arcs = loadScaled(runtime, graph, () => 1 / heaviest);
+  const solver = { seed, onProgress: (fraction: number): void => job.progress("factorising", fraction) };
+  // Without direction the target vectors differ from the source vectors only in signs, so they get no columns.
+  const sourceColumns = graph.directed ? Math.ceil(dimensions / 2) : dimensions;
+  const rank = Math.min(sourceColumns, graph.nodeCount);
+  const { radius, ...scores } = (graph.directed ? directedKatz : undirectedKatz)(runtime, arcs, rank, decay, solver);
+  const vectors = sideBySide(scores, sourceColumns, dimensions);
+  return { vectors, scores, state: scores, details: { beta: radius > 0 ? decay / (radius * heaviest) : 0 } };
+}
+
+export const hope = defineMethod({
+  summary: "factorises Katz proximity into source and target vectors",
+  options,
+  takes: { direction: true, weights: true },
+  work: ({ nodeCount, targets }: Csr, { dimensions }: Chosen): number =>
+    20 * dimensions * (targets.length + nodeCount * dimensions),
+  run,
+});

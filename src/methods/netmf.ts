@@ -1,0 +1,72 @@
+// NetMF: Qiu et al. 2018, "Network Embedding as Matrix Factorization". The vectors are U√Σ, where UΣVᵀ is the
+// truncated SVD of log max(M, 1) and M is the matrix of walk-matrix.ts.
+import { integer, type Settings } from "../base/options.ts";
+import { freshSeed } from "../base/random.ts";
+import { counted } from "../base/words.ts";
+import { components } from "../graph/components.ts";
+import type { Csr } from "../graph/csr.ts";
+import type { Job } from "../runtime/job.ts";
+import { factoriseLogarithm } from "./matrix/landmarks.ts";
+import { exactColumns, spectralColumns } from "./matrix/walk-matrix.ts";
+import { commonOptions, defineMethod, type Fit } from "./method.ts";
+
+const options = {
+  ...commonOptions,
+  windowSize: integer(1, 1000, 10, "the farthest step that counts as context"),
+  negatives: integer(1, 1000, 1, "negative samples for each observed pair"),
+  rank: integer(0, 1024, undefined, "eigenpairs that approximate the walks, or 0 for exact walks (default: by cost)"),
+  landmarks: integer(1, 2 ** 20, undefined, "columns of the matrix to factorise (default: by cost)"),
+};
+type Chosen = Settings<typeof options>;
+
+const PAPER_RANK = 256;
+/** The multiply-adds that making columns may take, unless the fewest landmarks need more. */
+const COLUMN_WORK = 1.2e10;
+
+/** The multiply-adds of one exact column. */
+function walkWork({ nodeCount, targets }: Csr, windowSize: number): number {
+  return windowSize * (targets.length + 4 * nodeCount);
+}
+
+function fewestLandmarks(graph: Csr, dimensions: number): number {
+  return Math.min(graph.nodeCount, Math.max(4096, 16 * dimensions));
+}
+
+/** The paper's rank where the approximation saves time, and otherwise 0. */
+function rankByCost(graph: Csr, { windowSize, dimensions }: Chosen): number {
+  const rank = Math.max(PAPER_RANK, 2 * dimensions);
+  const landmarks = fewestLandmarks(graph, dimensions);
+  const approximate = graph.nodeCount * rank * (landmarks / 2 + 20 * rank);
+  if (landmarks * walkWork(graph, windowSize) < Math.max(COLUMN_WORK, approximate)) return 0;
+  // Every component has the eigenvalue 1, so many of them would use up the rank.
+  return components(graph).sizes.filter((size) => size > 1).length > rank / 8 ? 0 : rank;
+}
+
+async function run(job: Job, graph: Csr, settings: Chosen): Promise<Fit> {
+  const { dimensions, windowSize, negatives, seed = freshSeed(), rank = rankByCost(graph, settings) } = settings;
+  const onProgress = (fraction: number): void => job.progress("eigenvectors", fraction);
+  const columns =
+    rank === 0
+      ? exactColumns(job.runtime, graph, settings)
+      : spectralColumns(job.runtime, graph, { windowSize, negatives, rank, seed, cycles: 3, onProgress });
+  const affordable = rank === 0 ? Math.floor(COLUMN_WORK / walkWork(graph, windowSize)) : 0;
+  const { vectors, landmarks } = factoriseLogarithm(job, graph, columns, {
+    dimensions,
+    seed,
+    landmarks: settings.landmarks ?? Math.max(affordable, fewestLandmarks(graph, dimensions)),
+    entries: settings.landmarks ? 2 ** 27 : Math.max(12e6, 128 * graph.nodeCount),
+    cycles: 2,
+  });
+  const walks = rank === 0 ? "exact walks" : `walks approximated by ${counted(rank, "eigenpair")}`;
+  job.note(`netmf: ${walks}, ${counted(landmarks, "column")} of the matrix.`);
+  return { vectors, details: { rank, landmarks } };
+}
+
+export const netmf = defineMethod({
+  summary: "factorises the matrix that DeepWalk approximates by sampling",
+  options,
+  takes: { direction: false, weights: true },
+  work: (graph: Csr, { windowSize, dimensions }: Chosen): number =>
+    fewestLandmarks(graph, dimensions) * (walkWork(graph, windowSize) + graph.nodeCount * dimensions),
+  run,
+});
