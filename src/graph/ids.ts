@@ -1,6 +1,7 @@
 import { withRoom } from "../base/arrays.ts";
 import { NodevecError, quote } from "../base/errors.ts";
 
+const MAX_BYTES = 2 ** 31;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -8,6 +9,18 @@ function hashOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0x811c9dc5;
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
   return hash ^ (hash >>> 15);
+}
+
+/** The value of up to nine digits with no leading zero, or -1: the ids that a number spells in only one way. */
+function plainNumber(bytes: Uint8Array, start: number, end: number): number {
+  if (end === start || end - start > 9 || (bytes[start] === 48 && end - start > 1)) return -1;
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = bytes[at] - 48;
+    if (digit < 0 || digit > 9) return -1;
+    value = (value * 10 + digit) | 0;
+  }
+  return value;
 }
 
 /**
@@ -20,6 +33,8 @@ export class IdTable {
   private ends = new Uint32Array(16);
   /** Open addressing: pairs of a hash and an index + 1, where 0 marks a free slot. */
   private slots = new Int32Array(64);
+  /** Index + 1 by value, for ids that are small numbers: one cache miss where the hash table takes three. */
+  private byNumber = new Int32Array(64);
   private scratch = new Uint8Array(256);
 
   /** A table of `ids` in their order. They must be distinct. */
@@ -42,7 +57,11 @@ export class IdTable {
   }
 
   toArray(): string[] {
-    return Array.from({ length: this.size }, (_, index) => this.at(index));
+    const used = this.startOf(this.size);
+    // Where every id is ASCII, cutting one string is many times faster than decoding each id.
+    const all = used < 2 ** 28 ? decoder.decode(this.bytes.subarray(0, used)) : "";
+    const cut = (index: number): string => all.slice(this.startOf(index), this.ends[index]);
+    return Array.from({ length: this.size }, (_, index) => (all.length === used ? cut(index) : this.at(index)));
   }
 
   /** The index of `id`, or -1. */
@@ -62,7 +81,23 @@ export class IdTable {
     return this.addBytes(this.scratch, 0, length);
   }
 
+  /** The same as `add(String(value))`. */
+  addNumber(value: number): number {
+    return this.byNumber[value] > 0 ? this.byNumber[value] - 1 : this.add(String(value));
+  }
+
   addBytes(bytes: Uint8Array, start: number, end: number): number {
+    const value = plainNumber(bytes, start, end);
+    if (value >= 0 && value < this.byNumber.length && this.byNumber[value] > 0) return this.byNumber[value] - 1;
+    const index = this.addHashed(bytes, start, end);
+    if (value >= 0 && value < 16 * this.size) {
+      this.byNumber = withRoom(this.byNumber, value + 1);
+      this.byNumber[value] = index + 1;
+    }
+    return index;
+  }
+
+  private addHashed(bytes: Uint8Array, start: number, end: number): number {
     const hash = hashOf(bytes, start, end);
     const slot = this.slotOf(hash, bytes, start, end);
     if (this.slots[slot + 1] !== 0) return this.slots[slot + 1] - 1;
@@ -102,6 +137,7 @@ export class IdTable {
 
   private append(bytes: Uint8Array, start: number, end: number): void {
     let used = this.startOf(this.size);
+    if (used + end - start > MAX_BYTES) throw new NodevecError("The ids take more than 2 GiB together. Shorten them.");
     this.bytes = withRoom(this.bytes, used + end - start);
     this.ends = withRoom(this.ends, this.size + 1);
     for (let at = start; at < end; at++) this.bytes[used++] = bytes[at];

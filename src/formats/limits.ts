@@ -1,0 +1,12 @@
+// Bounds on what a file may ask of a reader. Each is far above real files.
+
+/** Bytes in a line of a table, and characters in one value of GML, JSON or XML. */
+export const MAX_LINE = 64_000_000;
+/** Bytes in a row whose quotes hold line breaks. */
+export const MAX_QUOTED_ROW = 1_000_000;
+/** Levels of brackets or elements. */
+export const MAX_DEPTH = 200;
+/** Nodes that a file may declare by their number alone. */
+export const MAX_DECLARED_NODES = 50_000_000;
+/** Bytes of a binary file that must be held whole, and of one variable in it. */
+export const MAX_WHOLE = 2_000_000_000;
