@@ -7,7 +7,7 @@ const STAMP = "build/kernels.sha256";
 const FLAGS = [
   ...["-O3", "--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
   ...["--importMemory", "--noExportMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", "65536"],
-  ...["--disableWarning", "112", "--debug", "--bindings", "raw", "--outFile", KERNELS],
+  ...["--disableWarning", "112", "--disableWarning", "201", "--debug", "--bindings", "raw", "--outFile", KERNELS],
 ];
 
 /** Compiles the kernels, unless they are unchanged. Every file directly in the folder is an entry point. */

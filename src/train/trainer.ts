@@ -1,0 +1,115 @@
+import type { Runtime } from "../runtime/runtime.ts";
+import type { WalkBlock, WalkSource } from "../walks/block.ts";
+import type { FamilyTables } from "./family.ts";
+import type { Noise } from "./noise.ts";
+import { type WindowSettings, windowWeights } from "./options.ts";
+import type { Parameters } from "./parameters.ts";
+
+const T = (name: string, value: number): number => Number(process.env[name] ?? value);
+/** Centres in a tile. With the mean centre they fill whole blocks of four. */
+const TILE_CENTERS = T("SPAN", 11);
+/** The fewest negatives that a tile shares. More cost time, and are closer to independent draws. */
+const POOL = T("POOL", 10);
+/** The bound on rate × gradient of one entry of a tile. Merged weights are large, and would overflow without it. */
+const ENTRY_BOUND = T("ENTRY", 0.25);
+/** The bound on the length of one update of a row, which hubs and tiny graphs need. */
+const ROW_BOUND = T("ROW", 1);
+const MAX_ROUND_TILES = T("RMAX", 128);
+const NODES_PER_ROUND_TILE = T("RN", 40);
+/** The rate and the running means are renewed after this many tiles, or fewer on a small graph. */
+const MAX_STEP_TILES = 1024;
+const TILES_PER_SAMPLE = T("TPS", 4);
+
+export interface TrainerPlan extends WindowSettings {
+  family: FamilyTables;
+  negatives: number;
+  seed: number;
+  /** Whether to train in rounds, whose result does not depend on the number of threads. */
+  reproducible: boolean;
+  /** Whether the centre vectors serve as contexts too, as in first-order LINE. */
+  tied?: boolean;
+  /** The rows of nodes below this number stay as they are. */
+  frozen?: number;
+}
+
+/** Stochastic gradient ascent on blocks of walks, a tile at a time. */
+export class Trainer {
+  /** With the parameters, all that training remembers: the running means, and the sums behind the loss. */
+  readonly means: Float32Array;
+  readonly totals: Float64Array;
+  private readonly runtime: Runtime;
+  private readonly handle: Uint8Array;
+  private readonly span: number;
+  private readonly roundTiles: number;
+  private readonly stepWalks: number;
+  private readonly stretches: number;
+  private readonly ledgers: Uint32Array;
+  private readonly ledgerSlots: number;
+
+  constructor(
+    parameters: Parameters,
+    { longest, pairs = false }: Pick<WalkSource, "longest" | "pairs">,
+    private readonly plan: TrainerPlan,
+  ) {
+    const { runtime, stride, rows: nodeCount } = parameters.matrix;
+    const handle = runtime.alloc(Uint8Array, runtime.call("trainerBytes"));
+    this.runtime = runtime;
+    this.handle = handle;
+    this.means = runtime.alloc(Float32Array, 3 * stride + 1);
+    this.totals = runtime.alloc(Float64Array, 3);
+    const tables = runtime.copy(plan.family);
+    const { center, context } = parameters;
+    runtime.call("setModel", handle, center, plan.tied ? center : context, stride, plan.frozen ?? 0, tables, this.means);
+
+    this.span = pairs ? 2 * TILE_CENTERS : Math.ceil(longest / Math.ceil(longest / TILE_CENTERS));
+    this.stretches = Math.ceil(longest / this.span);
+    const contexts = pairs ? TILE_CENTERS : Math.min(longest, this.span + 2 * plan.windowSize);
+    const weights = runtime.copy(windowWeights(plan));
+    const shape = [pairs, plan.windowSize, weights, this.span, contexts, POOL, plan.negatives] as const;
+    const tileRows = runtime.call("setTileShape", handle, ...shape);
+
+    // Rounds and steps follow the graph, never the thread count.
+    this.roundTiles = Math.min(MAX_ROUND_TILES, Math.ceil(nodeCount / NODES_PER_ROUND_TILE));
+    const stepTiles = Math.min(MAX_STEP_TILES, Math.max(32, nodeCount / 4));
+    this.stepWalks = this.roundTiles * Math.ceil(stepTiles / this.stretches / this.roundTiles);
+
+    const records = plan.reproducible ? this.roundTiles : runtime.threads;
+    const tileBytes = runtime.scoped(() => runtime.call("layOutTile", handle, runtime.alloc(Uint8Array, 256)));
+    const tiles = runtime.alloc(Uint8Array, runtime.threads * tileBytes);
+    const recordSpace = runtime.alloc(Uint8Array, records * runtime.call("recordBytes", handle));
+    runtime.call("setWorkingSpace", handle, tiles, tileBytes, runtime.threads, recordSpace);
+    this.ledgerSlots = 2 ** (32 - Math.clz32(records * tileRows));
+    this.ledgers = runtime.alloc(Uint32Array, 3 * this.ledgerSlots * runtime.threads);
+  }
+
+  /** Trains on a block whose first walk has the number `firstWalk` in the run. `rateAt` takes such a number. */
+  train(block: WalkBlock, firstWalk: number, noise: Noise, rateAt: (walk: number) => number): void {
+    const { runtime, handle, plan } = this;
+    runtime.call("setNoise", handle, noise.offsets, noise.aliases, noise.nodes, noise.types);
+    runtime.call("setBlock", handle, block.nodes, block.starts, block.ends, firstWalk, plan.seed);
+    for (let first = 0; first < block.count; first += this.stepWalks) {
+      const end = Math.min(block.count, first + this.stepWalks);
+      const tiles = Math.ceil((block.ends[end - 1] - block.starts[first]) / this.span);
+      const rate = rateAt(firstWalk + first);
+      runtime.call("setStep", handle, rate, ENTRY_BOUND, ROW_BOUND);
+      runtime.call("monitorWalks", handle, first, end, Math.ceil(tiles / TILES_PER_SAMPLE), this.totals);
+      if (T("NOCV", 0)) this.means.fill(0);
+      if (plan.reproducible) this.trainInRounds(block, first, end);
+      else runtime.parallel("trainWalks", end - first, Math.ceil(8 / this.stretches), handle, first);
+    }
+  }
+
+  private trainInRounds({ starts, ends }: WalkBlock, from: number, to: number): void {
+    const { runtime, handle, ledgers, ledgerSlots } = this;
+    for (let first = from; first < to; first += this.roundTiles) {
+      const lanes = Math.min(this.roundTiles, to - first);
+      const parts = Math.min(runtime.threads, Math.ceil(lanes / 4));
+      let longest = 0;
+      for (let walk = first; walk < first + lanes; walk++) longest = Math.max(longest, ends[walk] - starts[walk]);
+      for (let stretch = 0; stretch * this.span < longest; stretch++) {
+        runtime.parallel("computeRound", lanes, 2, handle, first, stretch);
+        runtime.parallel("applyRound", parts, 1, handle, lanes, parts, ledgers, ledgerSlots);
+      }
+    }
+  }
+}
