@@ -20,9 +20,10 @@ function allOptions(): OptionSet {
 
 export const methodOptions = allOptions();
 
-/** Gives a command that embeds a graph --method, the options of every method, and --workers. */
-export function addMethodFlags(command: Command): Command {
-  return addFlags(command, { ...methodOptions, ...threadOptions }, "Method:");
+/** Gives a command --method, the options of every method (or `only` some), and --workers. */
+export function addMethodFlags(command: Command, only?: string[]): Command {
+  const shown = Object.entries(methodOptions).filter(([name]) => only?.includes(name) ?? true);
+  return addFlags(command, { ...Object.fromEntries(shown), ...threadOptions }, "Method:");
 }
 
 export function pickMethodFlags(flags: OptionValues): MethodOptions & { workers?: number } {

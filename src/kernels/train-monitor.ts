@@ -1,5 +1,7 @@
 // Samples pairs from walks that are about to be trained on, for the running means and the loss.
 // The tile step then keeps no statistics, and threads share nothing but the model.
+
+import { fixedDot, fromFloats, toFloats, VALUE_BITS } from "./lib/fixed";
 import { f32At, f64At, rowAt, setF64, u32At } from "./lib/memory";
 import { below, mix, STEP, stream } from "./lib/random";
 import {
@@ -15,7 +17,6 @@ import {
   Trainer,
   typeOf,
 } from "./lib/trainer";
-import { fixedDot, fromFloats, toFloats, VALUE_BITS } from "./lib/fixed";
 import { blend } from "./lib/vector";
 
 /** The means follow about this many samples. */

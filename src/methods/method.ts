@@ -3,6 +3,7 @@ import type { Model } from "../embedding/embedding.ts";
 import type { Csr } from "../graph/csr.ts";
 import type { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
+import type { FamilyTables } from "../train/family.ts";
 
 /** The options that every method takes. */
 export const commonOptions = {
@@ -16,9 +17,34 @@ export interface Fit {
   vectors: Matrix;
   /** What a saved model keeps beside the vectors, by tensor name. */
   state?: Record<string, Matrix>;
+  /** The same, for what is already outside kernel memory. */
+  tensors?: Model["tensors"];
   details?: Model["details"];
   /** The two factors whose dot product scores an arc u → v, if the method has a score of its own. */
   scores?: { source: Matrix; target: Matrix };
+}
+
+/** What a caller wants of a run beside its vectors. */
+export interface Wishes {
+  /** The state to go on training from. */
+  keepModel?: boolean;
+  /** The vectors so far, through the "snapshot" service. */
+  snapshots?: boolean;
+  /** A user's own family, in place of the method's. */
+  family?: FamilyTables;
+}
+
+/** A fit outside kernel memory, as a job returns it. */
+export interface Embedded extends Pick<Model, "details" | "tensors"> {
+  vectors: Float32Array;
+}
+
+export function exportFit({ vectors, state = {}, tensors = {}, details = {} }: Fit, { keepModel }: Wishes): Embedded {
+  const kept = Object.entries(keepModel ? state : {}).map(([name, matrix]) => [
+    name,
+    { shape: [matrix.rows, matrix.columns], data: matrix.toArray() },
+  ]);
+  return { vectors: vectors.toArray(), details, tensors: { ...tensors, ...Object.fromEntries(kept) } };
 }
 
 export interface Method<Options extends OptionSet = OptionSet> {
@@ -29,7 +55,7 @@ export interface Method<Options extends OptionSet = OptionSet> {
   takes: { direction: boolean; weights: boolean; needsTypes?: boolean };
   /** Roughly how many multiply-adds a run takes. */
   work(graph: Csr, settings: Settings<Options>): number;
-  run(job: Job, graph: Csr, settings: Settings<Options>): Promise<Fit>;
+  run(job: Job, graph: Csr, settings: Settings<Options>, wishes: Wishes): Promise<Fit>;
 }
 
 export function defineMethod<Options extends typeof commonOptions & OptionSet>(

@@ -7,9 +7,9 @@ export const FINISHED_LENGTH = 2.5;
 
 /**
  * Averages each row half-and-half with the weighted mean of its neighbours, `rounds` times, in place.
- * Direction is ignored, so that a dead end learns from those that point to it. `spare` is overwritten.
+ * Direction is ignored, so that a dead end learns from those that point to it.
  */
-export function smoothRows(vectors: Matrix, graph: Csr, rounds: number, spare?: Matrix): void {
+export function smoothRows(vectors: Matrix, graph: Csr, rounds: number): void {
   const { runtime } = vectors;
   runtime.scoped(() => {
     const edges = undirected(graph);
@@ -22,15 +22,16 @@ export function smoothRows(vectors: Matrix, graph: Csr, rounds: number, spare?: 
     for (let node = 0; node < edges.nodeCount; node++) {
       for (let arc = edges.offsets[node]; arc < edges.offsets[node + 1]; arc++) shares[arc] /= degrees[node] || 1;
     }
-    const neighbours = spare ?? new Matrix(runtime, vectors.rows, vectors.columns);
+    const neighbours = new Matrix(runtime, vectors.rows, vectors.columns);
     for (let round = 0; round < rounds; round++) vectors.blend(0.5, sparseMultiply(rows, vectors, neighbours), 0.5);
   });
 }
 
 /** Finishing, in place: centre, smooth over the graph, and scale to a common length. Returns the mean taken off. */
-export function finish(vectors: Matrix, graph: Csr, rounds: number, spare?: Matrix): Float32Array {
-  const mean = vectors.meanRow();
-  smoothRows(vectors.subtractRow(mean), graph, rounds, spare);
+export function finish(vectors: Matrix, graph: Csr, rounds: number): Float32Array {
+  // A trace of the mean stays, so that on one edge or a clique the rows do not cancel to nothing.
+  const mean = vectors.meanRow().map((value) => 0.99 * value);
+  smoothRows(vectors.subtractRow(mean), graph, rounds);
   vectors.normaliseRows(FINISHED_LENGTH);
   return mean;
 }

@@ -44,7 +44,9 @@ export function train(job: Job, source: WalkSource, parameters: Parameters, plan
       await plan.afterBlock?.(fraction);
     }
     if (parameters.longestRow() >= DIVERGED_LENGTH) {
-      throw new NodevecError(`Training diverged at a step size of ${plan.learningRate}. Use a smaller --learning-rate.`);
+      throw new NodevecError(
+        `Training diverged at a step size of ${plan.learningRate}. Use a smaller --learning-rate.`,
+      );
     }
     const [lossSum, weight] = trainer.totals;
     return { loss: weight > 0 ? lossSum / weight : null, visits };

@@ -59,7 +59,16 @@ export class Trainer {
     this.totals = runtime.alloc(Float64Array, 3);
     const tables = runtime.copy(plan.family);
     const { center, context } = parameters;
-    runtime.call("setModel", handle, center, plan.tied ? center : context, stride, plan.frozen ?? 0, tables, this.means);
+    runtime.call(
+      "setModel",
+      handle,
+      center,
+      plan.tied ? center : context,
+      stride,
+      plan.frozen ?? 0,
+      tables,
+      this.means,
+    );
 
     this.span = pairs ? 2 * TILE_CENTERS : Math.ceil(longest / Math.ceil(longest / TILE_CENTERS));
     this.stretches = Math.ceil(longest / this.span);

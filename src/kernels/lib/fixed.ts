@@ -129,24 +129,24 @@ export function sumTerms(terms: usize, end: usize, stride: u32, updates: usize, 
     let low3 = low0;
     let high3 = low0;
     let term = terms;
-do {
-const rows = load<usize>(term, 64) + piece;
-const low = v128.load(rows, 64);
-const high = v128.load(rows, 80);
-let pair = v128.load(term);
-low0 = addDot(low0, pair, low);
-high0 = addDot(high0, pair, high);
-pair = v128.load(term, 16);
-low1 = addDot(low1, pair, low);
-high1 = addDot(high1, pair, high);
-pair = v128.load(term, 32);
-low2 = addDot(low2, pair, low);
-high2 = addDot(high2, pair, high);
-pair = v128.load(term, 48);
-low3 = addDot(low3, pair, low);
-high3 = addDot(high3, pair, high);
-term += TERM_BYTES;
-} while (term !== end);
+    do {
+      const rows = load<usize>(term, 64) + piece;
+      const low = v128.load(rows, 64);
+      const high = v128.load(rows, 80);
+      let pair = v128.load(term);
+      low0 = addDot(low0, pair, low);
+      high0 = addDot(high0, pair, high);
+      pair = v128.load(term, 16);
+      low1 = addDot(low1, pair, low);
+      high1 = addDot(high1, pair, high);
+      pair = v128.load(term, 32);
+      low2 = addDot(low2, pair, low);
+      high2 = addDot(high2, pair, high);
+      pair = v128.load(term, 48);
+      low3 = addDot(low3, pair, low);
+      high3 = addDot(high3, pair, high);
+      term += TERM_BYTES;
+    } while (term !== end);
     v128.store(updates, narrow(low0, high0));
     v128.store(updates + pitch, narrow(low1, high1));
     v128.store(updates + 2 * pitch, narrow(low2, high2));
@@ -155,7 +155,7 @@ term += TERM_BYTES;
 }
 
 export function addUpdate(sum: usize, update: usize, stride: u32): void {
-  for (let at: usize = 0; at < <usize>stride << 1; at += 16) {
+  for (let at: usize = 0; at < (<usize>stride) << 1; at += 16) {
     v128.store(sum + at, i16x8.add_sat_s(v128.load(sum + at), v128.load(update + at)));
   }
 }
@@ -163,7 +163,7 @@ export function addUpdate(sum: usize, update: usize, stride: u32): void {
 /** The dot product of two rows, in units of a step squared. */
 export function fixedDot(a: usize, b: usize, stride: u32): f32 {
   let sum = f32x4.splat(0);
-  for (let at: usize = 0; at < <usize>stride << 1; at += 16) {
+  for (let at: usize = 0; at < (<usize>stride) << 1; at += 16) {
     sum = f32x4.add(sum, f32x4.convert_i32x4_s(i32x4.dot_i16x8_s(v128.load(a + at), v128.load(b + at))));
   }
   return sumLanes(sum);
@@ -174,14 +174,15 @@ export function applyUpdate(row: usize, update: usize, stride: u32, cap: f32): v
   const square = fixedDot(update, update, stride);
   if (square > cap * cap) {
     const factor = i16x8.splat(<i16>((32767 * cap) / sqrt<f32>(square)));
-    for (let at = update; at < update + (stride << 1); at += 16) v128.store(at, i16x8.q15mulr_sat_s(v128.load(at), factor));
+    for (let at = update; at < update + (stride << 1); at += 16)
+      v128.store(at, i16x8.q15mulr_sat_s(v128.load(at), factor));
   }
   addUpdate(row, update, stride);
 }
 
 export function toFloats(row: usize, stride: u32, floats: usize): void {
   const step = f32x4.splat(<f32>1 / <f32>(1 << VALUE_BITS));
-  for (let at: usize = 0; at < <usize>stride << 1; at += 8) {
+  for (let at: usize = 0; at < (<usize>stride) << 1; at += 8) {
     v128.store(floats + 2 * at, f32x4.mul(step, f32x4.convert_i32x4_s(v128.load16x4_s(row + at))));
   }
 }
@@ -191,7 +192,7 @@ function toSteps(floats: v128): v128 {
 }
 
 export function fromFloats(floats: usize, stride: u32, row: usize): void {
-  for (let at: usize = 0; at < <usize>stride << 1; at += 16, floats += 32) {
+  for (let at: usize = 0; at < (<usize>stride) << 1; at += 16, floats += 32) {
     v128.store(row + at, i16x8.narrow_i32x4_s(toSteps(v128.load(floats)), toSteps(v128.load(floats, 16))));
   }
 }

@@ -140,10 +140,17 @@ export function computeGradient(trainer: Trainer, tile: Tile, record: usize): vo
   const updates = recordUpdates(trainer, record);
   for (let center: u32 = 0; center < centers; center += 4) {
     const end = scoreCenters(trainer, tile, center, tile.packed + (centers >> 2) * bytes);
-    if (center < tile.centerCount) sumTerms(tile.centerTerms, end, stride, updates + ((center * stride) << 1), tile.random);
+    if (center < tile.centerCount)
+      sumTerms(tile.centerTerms, end, stride, updates + ((center * stride) << 1), tile.random);
   }
   for (let column: u32 = 0; column < columns; column += 4) {
     const end = <usize>u32At(tile.columnEnds, column >> 2);
-    sumTerms(columnTermsOf(trainer, tile, column), end, stride, updates + (((centers + column) * stride) << 1), tile.random);
+    sumTerms(
+      columnTermsOf(trainer, tile, column),
+      end,
+      stride,
+      updates + (((centers + column) * stride) << 1),
+      tile.random,
+    );
   }
 }

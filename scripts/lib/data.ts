@@ -1,0 +1,46 @@
+// The public graphs, which are not part of the repository. See docs/results.md for the folder's layout.
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { PYTHON, run } from "./run.ts";
+
+/** The data folder: the script's first argument. */
+export function dataFolder(): string {
+  const folder = process.argv[2];
+  if (folder && existsSync(folder)) return resolve(folder);
+  console.error("Give the data folder as the first argument. docs/results.md says what it holds.");
+  process.exit(2);
+}
+
+export function edgesOf(data: string, graph: string): string {
+  const plain = join(data, graph, "edges.txt");
+  return existsSync(plain) ? plain : `${plain}.gz`;
+}
+
+export function labelsOf(data: string, graph: string): string {
+  return join(data, graph, "labels.txt");
+}
+
+export interface PaperCell {
+  task: string;
+  graph: string;
+  method: string;
+  ratio: number;
+  score: number;
+}
+
+/** The EFGE paper's Tables 1 and 2, from paper-tables.tsv beside the data folder. */
+export function paperTables(data: string): PaperCell[] {
+  const lines = readFileSync(join(data, "../paper-tables.tsv"), "utf8").trim().split("\n").slice(1);
+  return lines.map((line) => {
+    const [task, graph, method, ratio, score] = line.split("\t");
+    return { task, graph, method, ratio: Number(ratio), score: Number(score) };
+  });
+}
+
+/** Micro-F1 at each training ratio, by the independent scikit-learn scorer beside the data folder. */
+export function judgeNodes(data: string, embedding: string, graph: string, ratios: number[]): number[] {
+  const judge = join(data, "../judge/judge.py");
+  const env = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+  const { stdout } = run(PYTHON, [judge, "nodes", embedding, labelsOf(data, graph), ...ratios], { env });
+  return [...stdout.matchAll(/: ([\d.]+)$/gm)].map((match) => Number(match[1]));
+}

@@ -1,0 +1,51 @@
+import { type Command, Option as Flag, type OptionValues } from "commander";
+import { type EmbedOptions, embed, embedWalks } from "../../api/embed.ts";
+import { NodevecError } from "../../base/errors.ts";
+import type { Embedding } from "../../embedding/embedding.ts";
+import { recipeOf } from "../../methods/recipe.ts";
+import { descentOptions } from "../../train/options.ts";
+import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
+import { parseValue } from "../flags.ts";
+import { addGraphFlags, loadGraph } from "../graph-flags.ts";
+import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
+import { terminal } from "../terminal.ts";
+
+async function embedCorpus(path: string, options: EmbedOptions): Promise<Embedding> {
+  const { readWalks } = await import("../../node/read-walks.ts");
+  return embedWalks(await readWalks(path, terminal), options);
+}
+
+async function embedGraph(path: string, flags: OptionValues, options: EmbedOptions): Promise<Embedding> {
+  const graph = await loadGraph(path, flags);
+  await checkOutput(flags, graph.idTable, graph.csr.types);
+  return embed(graph, options);
+}
+
+async function run(argument: string | undefined, flags: OptionValues): Promise<void> {
+  const inputs = [argument, flags.input, flags.corpus].filter((path) => path !== undefined);
+  if (inputs.length !== 1) throw new NodevecError("Give one input: a graph file, - for stdin, or --corpus with walks.");
+  const { workers, ...chosen } = pickMethodFlags({ epochs: flags.iter, ...flags });
+  // A mistyped option should not wait for a large file to be read.
+  recipeOf(chosen);
+  await checkOutput(flags);
+  const options = { ...chosen, ...terminal, workers, keepModel: keepsModel(flags) };
+  await saveEmbedding(
+    await (flags.corpus ? embedCorpus(flags.corpus, options) : embedGraph(inputs[0], flags, options)),
+    flags,
+  );
+}
+
+export default function define(command: Command): void {
+  command
+    .description("give every node of a graph a vector")
+    .argument("[graph]", "a graph file, or - for stdin")
+    .option("--input <graph>", "the graph, as node2vec's command line names it")
+    .option("--corpus <walks>", "train on walks made elsewhere, one a line")
+    .addOption(
+      new Flag("--iter <n>", "node2vec's name for --epochs").argParser((text) =>
+        parseValue(descentOptions.epochs, text),
+      ),
+    )
+    .action(run);
+  addGraphFlags(addMethodFlags(addEmbeddingFlags(command)));
+}

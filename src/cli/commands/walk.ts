@@ -1,0 +1,23 @@
+import type { Command, OptionValues } from "commander";
+import { walkBatches } from "../../api/walk.ts";
+import { encodeWalks } from "../../formats/walk-text.ts";
+import { checkWritable, writeAtomically } from "../../node/output.ts";
+import { addGraphFlags, loadGraph } from "../graph-flags.ts";
+import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
+import { terminal } from "../terminal.ts";
+
+async function run(path: string, flags: OptionValues): Promise<void> {
+  await checkWritable(flags.output);
+  const graph = await loadGraph(path, flags);
+  const batches = walkBatches(graph, { ...pickMethodFlags(flags), ...terminal });
+  await writeAtomically(flags.output, encodeWalks(batches, graph.idTable), terminal);
+}
+
+export default function define(command: Command): void {
+  command
+    .description("write the walks that embed would train on, one a line")
+    .argument("<graph>", "a graph file, or - for stdin")
+    .option("-o, --output <file>", "where to write the walks (default: stdout)")
+    .action(run);
+  addGraphFlags(addMethodFlags(command, ["method", "numWalks", "walkLength", "p", "q", "metapath", "seed"]));
+}
