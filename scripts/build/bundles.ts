@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { build, type InlineConfig } from "tsdown";
+import { buildPage } from "./page.ts";
 
 const WORKERS = { coordinator: "src/jobs/coordinator.ts", helper: "src/runtime/helper.ts" };
 const BROWSER_PLATFORM = resolve("src/runtime/platform.browser.ts");
@@ -27,6 +28,7 @@ function forBrowsers(entry: Record<string, string>, codeSplitting: boolean): Inl
 
 /** Each worker is bundled apart, to load few files. For browsers it is one file, as bundlers need by default. */
 export async function buildBundles(): Promise<void> {
+  await buildPage();
   const workers = Object.entries(WORKERS).map(([name, file]) => ({ [name]: file }));
   const forNode = [{ index: "src/node.ts" }, { cli: "src/cli/main.ts" }, ...workers];
   await Promise.all([

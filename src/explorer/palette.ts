@@ -6,6 +6,8 @@ export interface Theme {
   muted: string;
   /** Grid lines, and points that belong to no group. */
   faint: string;
+  /** Points of groups that have no marker of their own. */
+  other: string;
   /** Okabe and Ito's eight colours, which stay apart under the common kinds of colour blindness. */
   series: string[];
   /** Part of viridis, from low to high. High values stand out most against the background. */
@@ -19,6 +21,7 @@ export const LIGHT: Theme = {
   text: "#1b2029",
   muted: "#5d6675",
   faint: "#cdd2da",
+  other: "#9aa2af",
   series: ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#22262e", "#e3d324"],
   ramp: VIRIDIS.slice(0, -1).reverse(),
 };
@@ -28,6 +31,7 @@ export const DARK: Theme = {
   text: "#e8ebf0",
   muted: "#9aa3b2",
   faint: "#3d4452",
+  other: "#6b7484",
   series: ["#1f7fd0", "#e69f00", "#00a87a", "#cc79a7", "#7ccbf5", "#d55e00", "#eef0f4", "#f0e442"],
   ramp: VIRIDIS.slice(2),
 };

@@ -1,0 +1,31 @@
+import { NodevecError } from "../base/errors.ts";
+import { flag, integer, type Settings, settle } from "../base/options.ts";
+import type { Embedding } from "../embedding/embedding.ts";
+import { type RunOptions, splitOptions } from "../jobs/run.ts";
+import { type SceneData, sceneOf, sceneOptions } from "./compose.ts";
+import { documentOf } from "./document.ts";
+import { figureOf } from "./figure.ts";
+
+export const figureOptions = {
+  width: integer(200, 10_000, 640, "the figure's width in pixels"),
+  names: flag(undefined, "write each id beside its point, where there is room (default: up to 120 nodes)"),
+  edges: flag(undefined, "draw the graph's edges (default: up to 2,000 edges)"),
+};
+
+export type ExploreOptions = Partial<Settings<typeof sceneOptions>> & SceneData & RunOptions;
+export type FigureOptions = ExploreOptions & Partial<Settings<typeof figureOptions>>;
+
+/** One HTML page that shows an embedding, and needs no other file and no network. */
+export async function explore(embedding: Embedding, options: ExploreOptions = {}): Promise<string> {
+  const [run, { graph, labels, ...given }] = splitOptions(options);
+  const settings = settle(sceneOptions, given, "A page");
+  return documentOf(await sceneOf(embedding, "page", { graph, labels, ...settings }, run));
+}
+
+/** A static picture of an embedding, as SVG. */
+export async function figure(embedding: Embedding, options: FigureOptions = {}): Promise<string> {
+  const [run, { graph, labels, ...given }] = splitOptions(options);
+  const settings = settle({ ...sceneOptions, ...figureOptions }, given, "A figure");
+  if (settings.edges && !graph) throw new NodevecError("--edges needs the graph. Pass --graph.");
+  return figureOf(await sceneOf(embedding, "figure", { graph, labels, ...settings }, run), settings);
+}

@@ -1,0 +1,93 @@
+// Approximate nearest neighbours: random projection trees, then neighbour descent (Dong, Charikar and Li 2011).
+import { Matrix } from "../../linalg/matrix.ts";
+import type { Job } from "../../runtime/job.ts";
+
+/** The `k` nearest rows of each row, best first, and their cosines. */
+export interface NeighbourLists {
+  k: number;
+  rows: Uint32Array;
+  scores: Float32Array;
+  /** Whether every pair was compared. */
+  exact: boolean;
+}
+
+const STAGE = "finding neighbours";
+const TREES = 8;
+/** The most rows in a leaf. The fewest is half of it, which must exceed k, so that one tree fills every list. */
+const LEAF_SIZE = 64;
+const MAX_ROUNDS = 10;
+/** The search ends when a round changes less than this share of the entries. */
+const SETTLED = 0.01;
+const NO_ROW = 0x7fffffff;
+
+/** The rows in the order of each tree's leaves, one tree after another. */
+function growTrees(unit: Matrix, leaves: number, seed: number): Uint32Array {
+  const { runtime, rows: count, data, stride } = unit;
+  const orders = runtime.alloc(Uint32Array, TREES * count);
+  for (let i = 0; i < orders.length; i++) orders[i] = i % count;
+  runtime.scoped(() => {
+    const keys = runtime.alloc(Float32Array, orders.length);
+    const lines = new Matrix(runtime, runtime.threads, unit.columns).data;
+    for (let parts = 1; parts < leaves; parts *= 2) {
+      const grain = Math.ceil((4096 * parts) / count);
+      runtime.parallel("splitTreeParts", TREES * parts, grain, data, stride, count, parts, orders, keys, lines, seed);
+    }
+  });
+  return orders;
+}
+
+/** `unit` has rows of length 1, and more than `k` of them. The lists are in kernel memory. */
+export function approximateNeighbours(job: Job, unit: Matrix, k: number, seed: number): NeighbourLists {
+  const { runtime, rows: count, data, stride } = unit;
+  const rows = runtime.alloc(Uint32Array, count * k).fill(NO_ROW);
+  const scores = runtime.alloc(Float32Array, count * k).fill(-Infinity);
+  runtime.scoped(() => {
+    job.progress(STAGE, 0);
+    const leaves = 2 ** (32 - Math.clz32(Math.ceil(count / LEAF_SIZE) - 1));
+    const orders = growTrees(unit, leaves, seed);
+    for (let tree = 0; tree < TREES; tree++) {
+      runtime.parallel(
+        "joinLeaves",
+        leaves,
+        8,
+        data,
+        stride,
+        count,
+        leaves,
+        orders.subarray(tree * count),
+        k,
+        rows,
+        scores,
+      );
+      job.progress(STAGE, 0.1 + (0.3 * (tree + 1)) / TREES);
+    }
+    const circles = runtime.alloc(Uint32Array, count * 2 * k);
+    const sizes = runtime.alloc(Uint32Array, count);
+    const stamps = runtime.alloc(Uint32Array, runtime.threads * count);
+    const queues = runtime.alloc(Uint32Array, runtime.threads * 4 * k * (k + 1));
+    for (let round = 0; ; round++) {
+      const fresh = runtime.call("gatherCircles", count, k, rows, scores, circles, sizes);
+      if (fresh < SETTLED * rows.length || round === MAX_ROUNDS) break;
+      stamps.fill(0);
+      runtime.parallel(
+        "searchCircles",
+        count,
+        128,
+        data,
+        stride,
+        count,
+        orders,
+        k,
+        rows,
+        scores,
+        circles,
+        sizes,
+        stamps,
+        queues,
+      );
+      job.progress(STAGE, 1 - 0.3 / 2 ** round);
+    }
+  });
+  job.progress(STAGE, 1);
+  return { k, rows, scores, exact: false };
+}

@@ -1,0 +1,54 @@
+// UMAP (McInnes, Healy and Melville 2018): points attract along a fuzzy graph of nearest neighbours, and all repel.
+import { Random } from "../../base/random.ts";
+import { csrFromArcs, type Rows } from "../../graph/csr.ts";
+import { ROW_GRAIN } from "../../linalg/matrix.ts";
+import { loadRows } from "../../linalg/products.ts";
+import type { Job } from "../../runtime/job.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import type { NeighbourLists } from "./forest.ts";
+
+const POOL_SIZE = 4096;
+/** UMAP pulls a point twice for every five pushes, and the kernel pushes four times for every pull. */
+const REPULSION = 5 / 2 / 4;
+/** In this share of the epochs repulsion is still growing, so that groups can pass through each other to gather. */
+const GATHERING = 0.25;
+const START_SPREAD = 4;
+
+function fuzzyGraph(runtime: Runtime, { k, rows, scores }: NeighbourLists, count: number): Rows {
+  const directed = runtime.alloc(Float32Array, rows.length);
+  const weights = runtime.alloc(Float32Array, rows.length);
+  runtime.parallel("fuzzyWeights", count, 256, scores, k, directed);
+  runtime.parallel("fuzzyUnion", count, ROW_GRAIN, rows, directed, k, weights);
+  const sources = new Uint32Array(rows.length);
+  for (let row = 0; row < count; row++) sources.fill(row, row * k, (row + 1) * k);
+  return loadRows(runtime, csrFromArcs(count, { sources, targets: rows, weights }, false));
+}
+
+/** Centred points at a standard spread, with a little noise to part those that coincide. */
+function startingPoints(start: Float32Array, seed: number): Float32Array {
+  const random = new Random(seed);
+  const spread = Math.sqrt(start.reduce((sum, value) => sum + value * value, 0) / start.length) || 1;
+  return start.map((value) => (START_SPREAD * value) / spread + 0.01 * (random.uniform() - 0.5));
+}
+
+/** An x and a y for each row, beginning from the centred points `start`. `lists` are in kernel memory. */
+export function umap(job: Job, lists: NeighbourLists, start: Float32Array, seed: number): Float32Array {
+  const { runtime } = job;
+  const count = start.length / 2;
+  const epochs = count <= 10_000 ? 500 : 200;
+  return runtime.scoped(() => {
+    const { offsets, targets, weights } = fuzzyGraph(runtime, lists, count);
+    const pool = runtime.alloc(Float32Array, 2 * POOL_SIZE);
+    let points = runtime.copy(startingPoints(start, seed));
+    let moved = runtime.alloc(Float32Array, points.length);
+    for (let epoch = 0; epoch < epochs; epoch++) {
+      const done = epoch / epochs;
+      const step = [1 - done, REPULSION * Math.min(1, 0.1 + done / GATHERING), epoch, seed] as const;
+      runtime.call("drawRepellers", points, count, pool, POOL_SIZE, epoch, seed);
+      runtime.parallel("movePoints", count, 512, offsets, targets, weights, points, moved, pool, POOL_SIZE, ...step);
+      [points, moved] = [moved, points];
+      job.progress("laying out", (epoch + 1) / epochs);
+    }
+    return points.slice();
+  });
+}
