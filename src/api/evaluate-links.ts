@@ -43,7 +43,7 @@ export async function evaluateLinks(input: GraphInput, options: EvaluateLinksOpt
   if (whole.nodeCount === 0) throw new NodevecError("The graph has no nodes.");
   const { component: graph, nodes } = largestComponent(whole.csr);
   if (nodes.length < whole.nodeCount) {
-    run.onNote?.(`Using the largest component: ${counted(nodes.length, "node")} of ${whole.nodeCount}.`);
+    run.onNote?.(`Using the largest component, which leaves out ${counted(whole.nodeCount - nodes.length, "node")}.`);
   }
   const embedElsewhere = async (residual: Csr): Promise<Vectors> => {
     const ids = Array.from(nodes, (node) => whole.idTable.at(node));

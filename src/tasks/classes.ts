@@ -73,15 +73,23 @@ export function findRows(ids: IdTable, wanted: string[], kind: string, note?: (t
   return rows;
 }
 
+/** The classes of each of `ids`, numbered in order of appearance. */
+export function groupByName(labels: Labels, ids: readonly string[]): Omit<Labelled, "rows"> {
+  const numbers = new Map<string, number>();
+  const numberOf = (name: string): number => numbers.get(name) ?? numbers.set(name, numbers.size).size - 1;
+  const lists = ids.map((id) => [...new Set(labels.get(id))].map(numberOf));
+  return { membership: membershipOf(lists, numbers.size), names: [...numbers.keys()] };
+}
+
 /** Ties labels to the rows of `ids`. There must be two classes or more. */
 export function matchLabels(ids: IdTable, labels: Labels, note?: (text: string) => void): Labelled {
   const labelled = [...labels.keys()].filter((id) => labels.get(id)?.length);
   if (labelled.length === 0) throw new NodevecError("No node has a label. Give a node and its labels on each line.");
   const found = findRows(ids, labelled, "labelled", note);
-  const numbers = new Map<string, number>();
-  const numberOf = (name: string): number => numbers.get(name) ?? numbers.set(name, numbers.size).size - 1;
-  const lists = labelled.filter((_, i) => found[i] >= 0).map((id) => [...new Set(labels.get(id))].map(numberOf));
-  const names = [...numbers.keys()];
+  const { membership, names } = groupByName(
+    labels,
+    labelled.filter((_, i) => found[i] >= 0),
+  );
   if (names.length === 1) {
     throw new NodevecError(
       `Every labelled node has the class ${quote(names[0])}. Label a second class, or give classify a bare list of ids to rank the other nodes.`,
@@ -89,7 +97,7 @@ export function matchLabels(ids: IdTable, labels: Labels, note?: (text: string) 
   }
   return {
     rows: Uint32Array.from(found.filter((row) => row >= 0)),
-    membership: membershipOf(lists, names.length),
+    membership,
     names,
   };
 }

@@ -212,3 +212,20 @@ export function kMeans(points: Matrix, k: number, random: Random, options: KMean
     return sample === points ? best : refineClusters(points, best.centres, options);
   });
 }
+
+/** Renumbers `k` clusters from the largest to the smallest, and drops the empty ones. */
+export function orderBySize({ of, centres, inertia }: Clustering, k: number): Clustering {
+  const columns = centres.length / k;
+  const sizes = new Uint32Array(k);
+  for (const cluster of of) sizes[cluster]++;
+  const order = everyRow(k)
+    .filter((cluster) => sizes[cluster] > 0)
+    .sort((a, b) => sizes[b] - sizes[a]);
+  const numbers = new Uint32Array(k);
+  const sorted = new Float32Array(order.length * columns);
+  for (const [number, cluster] of order.entries()) {
+    numbers[cluster] = number;
+    sorted.set(centres.subarray(cluster * columns, (cluster + 1) * columns), number * columns);
+  }
+  return { of: of.map((cluster) => numbers[cluster]), centres: sorted, inertia };
+}

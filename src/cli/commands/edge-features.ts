@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { type EdgeFeatureOptions, edgeFeatureOptions, edgeFeatures } from "../../api/edge-features.ts";
+import { rowsOfIds } from "../../api/find-row.ts";
+import { NodevecError } from "../../base/errors.ts";
+import type { Embedding } from "../../embedding/embedding.ts";
+import { readPairs } from "../../node/read-graph.ts";
+import { type Cell, writeTable } from "../result-table.ts";
+import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+
+/** Pairs whose features are held at once. */
+const BATCH = 50_000;
+
+async function* rowsOf(
+  embedding: Embedding,
+  pairs: [string, string][],
+  options: EdgeFeatureOptions,
+): AsyncGenerator<Cell[]> {
+  for (let start = 0; start < pairs.length; start += BATCH) {
+    const features = await edgeFeatures(embedding, pairs.slice(start, start + BATCH), options);
+    for (const [i, feature] of features.entries()) yield [...pairs[start + i], ...feature];
+  }
+}
+
+export default function edgeFeaturesCommand(command: Command): void {
+  command.description("Write a vector for each pair of nodes, made from the vectors of its ends.");
+  addTableFlags(command, edgeFeatureOptions).argument("<pairs>", "a table of node pairs, such as an edge list");
+  command.action(async (path: string, pairsPath: string, flags) => {
+    const embedding = await loadEmbedding(path, flags);
+    const pairs = await readPairs(pairsPath);
+    if (pairs.length === 0) throw new NodevecError(`${pairsPath} holds no pairs.`);
+    // Any fault is found before the first row is printed.
+    await rowsOfIds(embedding.idTable, pairs.flat());
+    const options = runFlags(edgeFeatureOptions, flags);
+    const [first] = await edgeFeatures(embedding, pairs.slice(0, 1), options);
+    const header = ["source", "target", ...Array.from(first, (_, column) => `f${column}`)];
+    await writeTable(flags.output, header, rowsOf(embedding, pairs, options));
+  });
+}

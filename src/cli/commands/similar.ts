@@ -1,0 +1,35 @@
+import type { Command, OptionValues } from "commander";
+import { type Neighbourhood, similar, similarOptions, similarToEach } from "../../api/similar.ts";
+import { NodevecError } from "../../base/errors.ts";
+import type { Embedding } from "../../embedding/embedding.ts";
+import { readLabels } from "../../node/read-labels.ts";
+import { type Cell, writeTable } from "../result-table.ts";
+import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+
+function* rowsOf(found: Iterable<Neighbourhood>): Generator<Cell[]> {
+  for (const { id, neighbours } of found) for (const neighbour of neighbours) yield [id, neighbour.id, neighbour.score];
+}
+
+async function search(embedding: Embedding, nodes: string[], flags: OptionValues): Promise<Iterable<Neighbourhood>> {
+  const types = flags.types === undefined ? undefined : await readLabels(flags.types, { nodes: embedding.idTable });
+  const options = { ...runFlags(similarOptions, flags), types };
+  if (flags.vector === undefined) return similarToEach(embedding, flags.all ? "all" : nodes, options);
+  const vector = flags.vector.split(/[\s,[\]]+/).filter(Boolean);
+  return [{ id: "vector", neighbours: await similar(embedding, vector, options) }];
+}
+
+export default function similarCommand(command: Command): void {
+  command.description("List the nodes most like given nodes, a vector, or each node in turn.");
+  addTableFlags(command, similarOptions)
+    .argument("[nodes...]", "the ids to find neighbours of")
+    .option("--all", "find the neighbours of every node")
+    .option("--vector <n,n,…>", "find the neighbours of this vector")
+    .option("--types <file>", "a table that gives each node's type, for --type");
+  command.action(async (path: string, nodes: string[], flags) => {
+    if ([nodes.length > 0, flags.all, flags.vector !== undefined].filter(Boolean).length !== 1) {
+      throw new NodevecError("Say whose neighbours to find in one way: name nodes, or pass --all or --vector.");
+    }
+    const found = await search(await loadEmbedding(path, flags), nodes, flags);
+    await writeTable(flags.output, ["node", "neighbour", "score"], rowsOf(found));
+  });
+}

@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import { evaluateClusters } from "../../api/evaluate-clusters.ts";
+import { counted } from "../../base/words.ts";
+import { parseClusters } from "../../formats/clusters.ts";
+import { inputName, openBytes } from "../../node/input.ts";
+import { addGraphFlags, loadGraph } from "../graph-flags.ts";
+import { addLabelFlags, loadLabels } from "../label-flags.ts";
+import { addJsonFlag, printReport } from "../report.ts";
+import { terminal } from "../terminal.ts";
+
+const TITLES = { nmi: "NMI", ari: "ARI", bestMatchF1: "best-match F1", modularity: "modularity" };
+
+export default function clustersCommand(command: Command): void {
+  command.description("Score clusters or overlapping communities: NMI, ARI, best-match F1 and modularity.");
+  command.argument("<clusters>", "the output of cluster or of communities");
+  addJsonFlag(addLabelFlags(command).option("--graph <file>", "the graph, for modularity"));
+  addGraphFlags(command).action(async (path: string, flags) => {
+    const clusters = await parseClusters(openBytes(path), inputName(path));
+    const graph = flags.graph === undefined ? undefined : await loadGraph(flags.graph, flags);
+    const nodes = graph?.idTable ?? { indexOf: (id: string): number => (clusters.has(id) ? 0 : -1) };
+    const labels = flags.labels === undefined ? undefined : await loadLabels(flags, nodes);
+    const result = await evaluateClusters(clusters, { labels, graph, onNote: terminal.onNote });
+    const rows = Object.entries(TITLES).flatMap(([name, title]) => {
+      const score = result[name as keyof typeof TITLES];
+      return score === null ? [] : [[title, score.toFixed(3)]];
+    });
+    const groups = counted(result.clusters, result.overlapping ? "overlapping cluster" : "cluster");
+    printReport(flags.json, result, `${counted(result.nodes, "node")} in ${groups}`, [["measure", "score"], ...rows]);
+  });
+}

@@ -1,0 +1,67 @@
+// A clustering as a file: the table that `cluster` writes, in any of its formats, or one community a line.
+import * as v from "valibot";
+import type { Labels } from "../graph/labels.ts";
+import { bytesOf, type Chunks, utf8Of } from "./bytes.ts";
+import { unguard } from "./cells.ts";
+import { BLANKS, Scanner } from "./table/scanner.ts";
+import { countLineEnds, faultAt, textOf } from "./text.ts";
+
+type Assignment = [node: string, cluster: string];
+
+const CLUSTER_COLUMN = /^(cluster|community|label|group|class|module|partition|modularity)([ _-]?(id|class))?$/i;
+const NODE_COLUMN = /^(node|id|name|vertex)([ _-]?id)?$/i;
+/** Room for a title above the header. */
+const HEADER_ROWS = 5;
+const Name = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
+const Records = v.array(v.object({ node: Name, cluster: Name }));
+
+function fromJson(text: string, name: string): Assignment[] {
+  try {
+    const lines = text.split("\n").filter((line) => line.trim() !== "");
+    const records = JSON.parse(text.trimStart().startsWith("[") ? text : `[${lines.join(",")}]`);
+    return v.parse(Records, records).map(({ node, cluster }) => [node, cluster]);
+  } catch {
+    throw faultAt(name, 0, 'this is not JSON records with a "node" and a "cluster". Give the output of cluster.');
+  }
+}
+
+async function rowsOf(text: string, name: string): Promise<string[][]> {
+  const lastLine = text.trimEnd().slice(text.trimEnd().lastIndexOf("\n") + 1);
+  const delimiter = text.includes("\t") ? "\t" : ([";", ","].find((mark) => lastLine.includes(mark)) ?? BLANKS);
+  const rows: string[][] = [];
+  const scanner = new Scanner(name, { delimiter }, (row) => {
+    rows.push(delimiter === "," ? row.texts().map(unguard) : row.texts());
+  });
+  await scanner.read(bytesOf(text, name));
+  return rows;
+}
+
+function fromRows(rows: string[][]): Assignment[] {
+  const isHeader = (cells: string[]): boolean => cells.length > 1 && cells.some((cell) => CLUSTER_COLUMN.test(cell));
+  const at = rows.slice(0, HEADER_ROWS).findIndex(isHeader);
+  const isTable = at >= 0 && rows.slice(at).every((cells) => cells.length <= rows[at].length);
+  if (isTable) {
+    const cluster = rows[at].findLastIndex((cell) => CLUSTER_COLUMN.test(cell));
+    const node = Math.max(
+      rows[at].findIndex((cell) => NODE_COLUMN.test(cell)),
+      cluster === 0 ? 1 : 0,
+    );
+    return rows.slice(at + 1).flatMap((cells) => (cells[cluster] ? [[cells[node], cells[cluster]]] : []));
+  }
+  // Without a header, pairs are nodes and their clusters if some cluster recurs.
+  const arePairs = rows.every((cells) => cells.length === 2);
+  if (arePairs && new Set(rows.map((cells) => cells[1])).size < rows.length) return rows as Assignment[];
+  return rows.flatMap((members, line) => members.filter(Boolean).map((node): Assignment => [node, String(line)]));
+}
+
+/** The clusters of each node. */
+export async function parseClusters(chunks: Chunks, name: string): Promise<Labels> {
+  let text = "";
+  for await (const piece of textOf(utf8Of(chunks), name, () => 1 + countLineEnds(text))) text += piece;
+  const assignments = /^[\s[]*\{\s*"/.test(text) ? fromJson(text, name) : fromRows(await rowsOf(text, name));
+  const clusters: Labels = new Map();
+  for (const [node, cluster] of assignments) {
+    if (!clusters.get(node)?.push(cluster)) clusters.set(node, [cluster]);
+  }
+  return clusters;
+}

@@ -1,0 +1,28 @@
+import { Random } from "../base/random.ts";
+import { counted } from "../base/words.ts";
+import type { Job } from "../runtime/job.ts";
+import { boundedAnomalyScores, exactAnomalyScores, rankRows } from "../tasks/anomalies.ts";
+import { EXACT_ROWS } from "../tasks/neighbours.ts";
+import { loadPoints, type Vectors } from "../tasks/vectors.ts";
+
+interface Input {
+  vectors: Vectors;
+  neighbours: number;
+  metric: "euclidean" | "cosine";
+  exact: boolean;
+  seed: number;
+}
+
+export default function anomaliesJob(job: Job, input: Input): { scores: Float32Array; order: Uint32Array } {
+  const [points] = loadPoints(job.runtime, input.vectors, input.metric);
+  const [scores, certain] =
+    input.exact || points.rows <= EXACT_ROWS
+      ? [exactAnomalyScores(job, points, input.neighbours)]
+      : boundedAnomalyScores(job, points, input.neighbours, new Random(input.seed));
+  if (certain !== undefined) {
+    job.note(
+      `The first ${counted(certain, "rank")} are exact; later scores may be a little high. --exact tries all pairs.`,
+    );
+  }
+  return { scores, order: rankRows(scores) };
+}

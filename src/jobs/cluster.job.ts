@@ -1,0 +1,32 @@
+import { Random } from "../base/random.ts";
+import { counted } from "../base/words.ts";
+import type { Matrix } from "../linalg/matrix.ts";
+import type { Job } from "../runtime/job.ts";
+import { chooseK } from "../tasks/choose-k.ts";
+import { type Clustering, kMeans, orderBySize } from "../tasks/k-means.ts";
+import { loadPoints, type Vectors } from "../tasks/vectors.ts";
+
+interface Input {
+  vectors: Vectors;
+  k?: number;
+  metric: "euclidean" | "cosine";
+  restarts?: number;
+  seed: number;
+}
+
+function chooseAndTell(job: Job, points: Matrix, seed: number): number {
+  const { k, silhouette, limit } = chooseK(points, new Random(seed, 1), (done) => job.progress("choosing k", done));
+  job.note(`Chose k = ${k}, which has the best silhouette (${silhouette.toFixed(2)}) from 2 to ${limit}. --k sets it.`);
+  return k;
+}
+
+export default function clusterJob(job: Job, { vectors, k: given, metric, restarts, seed }: Input): Clustering {
+  const [points, mean] = loadPoints(job.runtime, vectors, metric);
+  const k = given ?? chooseAndTell(job, points, seed);
+  const onProgress = (done: number): void => job.progress("clustering", done);
+  const { of, centres, inertia } = orderBySize(kMeans(points, k, new Random(seed), { restarts, onProgress }), k);
+  const found = centres.length / points.columns;
+  if (found < k)
+    job.note(`The vectors have too few distinct values for ${k} clusters: made ${counted(found, "cluster")}.`);
+  return { of, centres: centres.map((value, at) => value + mean[at % mean.length]), inertia };
+}
