@@ -2,7 +2,7 @@
 //   S = βA + β²A² + …,   source = U√Σ,   target = V√Σ,   where UΣVᵀ is the truncated SVD of S.
 // β is `decay` ÷ ρ, where ρ is the spectral radius of √(AᵀA). That is A's own for an undirected graph; for a directed
 // one it is no smaller, and it is not zero on a graph without cycles.
-import { real, type Settings } from "../base/options.ts";
+import { flag, real, type Settings } from "../base/options.ts";
 import { freshSeed } from "../base/random.ts";
 import { type Csr, type Rows, transpose } from "../graph/csr.ts";
 import { loadScaled } from "../linalg/adjacency.ts";
@@ -16,7 +16,8 @@ import { commonOptions, defineMethod, type Fit } from "./method.ts";
 
 const options = {
   ...commonOptions,
-  decay: real(0.001, 0.99, 0.5, "the Katz decay, as a share of 1 ÷ the spectral radius"),
+  decay: real(0.001, 0.99, 0.9, "the Katz decay, as a share of 1 ÷ the spectral radius"),
+  unscaled: flag(false, "keep the lengths at which source · target approximates Katz proximity"),
 };
 type Chosen = Settings<typeof options>;
 
@@ -26,6 +27,8 @@ interface Katz extends Factors {
 
 /** The series stops at terms this small beside the first. */
 const LAST_TERM = 1e-4;
+/** The length of each half of a vector. The paper's lengths span many orders of magnitude, which defeats a classifier. */
+const HALF_LENGTH = Math.SQRT2;
 
 function productOf(rows: Rows): Product {
   return (block: Matrix, out: Matrix) => sparseMultiply(rows, block, out);
@@ -59,6 +62,19 @@ function series(arcs: Rows, beta: number, terms: number): Product {
   };
 }
 
+/** How many terms of the series matter. Without cycles, or with few, they shrink much faster than `decay` says. */
+function termCount(runtime: Runtime, arcs: Rows, beta: number): number {
+  const ones = new Float32Array(arcs.offsets.length - 1).fill(1);
+  let paths = sparseMultiply(arcs, Matrix.from(runtime, ones, 1));
+  let spare = paths.clone();
+  const negligible = LAST_TERM * paths.columnLengths()[0];
+  let terms = 0;
+  for (; paths.columnLengths()[0] > negligible; terms++) {
+    [paths, spare] = [sparseMultiply(arcs, paths, spare).blend(beta, spare, 0), paths];
+  }
+  return terms;
+}
+
 function directedKatz(runtime: Runtime, arcs: Rows, rank: number, decay: number, solver: SpectralOptions): Katz {
   const size = arcs.offsets.length - 1;
   const reversed = loadScaled(runtime, transpose(arcs), () => 1);
@@ -69,9 +85,11 @@ function directedKatz(runtime: Runtime, arcs: Rows, rank: number, decay: number,
     transposeTimes,
   });
   const adjacency = square(productOf(arcs), productOf(reversed));
-  const [radius] = runtime.scoped(() => topSingular(runtime, adjacency, 1, { seed: solver.seed }).values);
+  const [radius] = runtime.scoped(
+    () => topSingular(runtime, adjacency, 1, { seed: solver.seed, tolerance: 1e-4 }).values,
+  );
   const beta = decay / Math.max(radius, Number.EPSILON);
-  const terms = Math.ceil(Math.log(LAST_TERM) / Math.log(decay));
+  const terms = runtime.scoped(() => termCount(runtime, arcs, beta));
   const katz = square(series(arcs, beta, terms), series(reversed, beta, terms));
   const { values, left, right } = topSingular(runtime, katz, rank, solver);
   // V√Σ = SᵀU ÷ √Σ, which is exactly zero for nodes that no arc enters.
@@ -80,16 +98,16 @@ function directedKatz(runtime: Runtime, arcs: Rows, rank: number, decay: number,
   return { source: left.scaleColumns(values.map(Math.sqrt)), target, radius };
 }
 
-async function run(job: Job, graph: Csr, { dimensions, decay, seed = freshSeed() }: Chosen): Promise<Fit> {
+async function run(job: Job, graph: Csr, { dimensions, decay, unscaled, seed = freshSeed() }: Chosen): Promise<Fit> {
   const { runtime } = job;
   const heaviest = graph.weights?.reduce((most, weight) => Math.max(most, weight), 0) ?? 1;
   const arcs = loadScaled(runtime, graph, () => 1 / heaviest);
   const solver = { seed, onProgress: (fraction: number): void => job.progress("factorising", fraction) };
-  // Without direction the target vectors differ from the source vectors only in signs, so they get no columns.
-  const sourceColumns = graph.directed ? Math.ceil(dimensions / 2) : dimensions;
-  const rank = Math.min(sourceColumns, graph.nodeCount);
+  const rank = Math.min(Math.ceil(dimensions / 2), graph.nodeCount);
   const { radius, ...scores } = (graph.directed ? directedKatz : undirectedKatz)(runtime, arcs, rank, decay, solver);
-  const vectors = sideBySide(scores, sourceColumns, dimensions);
+  // With one column, the length is all that a half says.
+  const scaled = (half: Matrix): Matrix => (unscaled || rank === 1 ? half : half.clone().normaliseRows(HALF_LENGTH));
+  const vectors = sideBySide({ source: scaled(scores.source), target: scaled(scores.target) }, dimensions);
   return { vectors, scores, state: scores, details: { beta: radius > 0 ? decay / (radius * heaviest) : 0 } };
 }
 

@@ -12,7 +12,7 @@ import { commonOptions, defineMethod, type Fit } from "./method.ts";
 
 const options = {
   ...commonOptions,
-  windowSize: integer(1, 1000, 10, "the farthest step that counts as context"),
+  windowSize: integer(1, 1000, undefined, "the farthest step that counts as context (default: 10; up to 20 if sparse)"),
   negatives: integer(1, 1000, 1, "negative samples for each observed pair"),
   rank: integer(0, 1024, undefined, "eigenpairs that approximate the walks, or 0 for exact walks (default: by cost)"),
   landmarks: integer(1, 2 ** 20, undefined, "columns of the matrix to factorise (default: by cost)"),
@@ -22,6 +22,12 @@ type Chosen = Settings<typeof options>;
 const PAPER_RANK = 256;
 /** The multiply-adds that making columns may take, unless the fewest landmarks need more. */
 const COLUMN_WORK = 1.2e10;
+
+/** The paper's 10, or three times the typical distance between nodes, up to 20: ten steps see little of a sparse graph. */
+function windowOf({ nodeCount, targets }: Csr, { windowSize }: Chosen): number {
+  const distance = Math.log(nodeCount) / Math.log(Math.max(2, targets.length / nodeCount));
+  return windowSize ?? Math.min(20, Math.max(10, Math.round(3 * distance)));
+}
 
 /** The multiply-adds of one exact column. */
 function walkWork({ nodeCount, targets }: Csr, windowSize: number): number {
@@ -33,7 +39,7 @@ function fewestLandmarks(graph: Csr, dimensions: number): number {
 }
 
 /** The paper's rank where the approximation saves time, and otherwise 0. */
-function rankByCost(graph: Csr, { windowSize, dimensions }: Chosen): number {
+function rankByCost(graph: Csr, windowSize: number, dimensions: number): number {
   const rank = Math.max(PAPER_RANK, 2 * dimensions);
   const landmarks = fewestLandmarks(graph, dimensions);
   const approximate = graph.nodeCount * rank * (landmarks / 2 + 20 * rank);
@@ -43,11 +49,12 @@ function rankByCost(graph: Csr, { windowSize, dimensions }: Chosen): number {
 }
 
 async function run(job: Job, graph: Csr, settings: Chosen): Promise<Fit> {
-  const { dimensions, windowSize, negatives, seed = freshSeed(), rank = rankByCost(graph, settings) } = settings;
+  const windowSize = windowOf(graph, settings);
+  const { dimensions, negatives, seed = freshSeed(), rank = rankByCost(graph, windowSize, dimensions) } = settings;
   const onProgress = (fraction: number): void => job.progress("eigenvectors", fraction);
   const columns =
     rank === 0
-      ? exactColumns(job.runtime, graph, settings)
+      ? exactColumns(job.runtime, graph, { windowSize, negatives })
       : spectralColumns(job.runtime, graph, { windowSize, negatives, rank, seed, cycles: 3, onProgress });
   const affordable = rank === 0 ? Math.floor(COLUMN_WORK / walkWork(graph, windowSize)) : 0;
   const { vectors, landmarks } = factoriseLogarithm(job, graph, columns, {
@@ -58,15 +65,16 @@ async function run(job: Job, graph: Csr, settings: Chosen): Promise<Fit> {
     cycles: 2,
   });
   const walks = rank === 0 ? "exact walks" : `walks approximated by ${counted(rank, "eigenpair")}`;
-  job.note(`netmf: ${walks}, ${counted(landmarks, "column")} of the matrix.`);
-  return { vectors, details: { rank, landmarks } };
+  job.note(`netmf: window ${windowSize}, ${walks}, ${counted(landmarks, "column")} of the matrix.`);
+  return { vectors, details: { windowSize, rank, landmarks } };
 }
 
 export const netmf = defineMethod({
   summary: "factorises the matrix that DeepWalk approximates by sampling",
   options,
   takes: { direction: false, weights: true },
-  work: (graph: Csr, { windowSize, dimensions }: Chosen): number =>
-    fewestLandmarks(graph, dimensions) * (walkWork(graph, windowSize) + graph.nodeCount * dimensions),
+  work: (graph: Csr, settings: Chosen): number =>
+    fewestLandmarks(graph, settings.dimensions) *
+    (walkWork(graph, windowOf(graph, settings)) + graph.nodeCount * settings.dimensions),
   run,
 });
