@@ -61,8 +61,13 @@ const benchmarks: Record<string, () => unknown> = {
   async cluster() {
     const vectors = vectorsOf("com-dblp", 5);
     const peer = python(import.meta.url, "tasks.py", "cluster", vectors, K, out);
-    compare(`cluster --k ${K} on com-dblp`, nodevec("cluster", vectors, "--k", K, "-o", out), peer, 1 / 1.5);
-    const { inertia } = await cluster(await readEmbedding(vectors), { k: K });
+    compare(
+      `cluster --k ${K} on com-dblp`,
+      nodevec("cluster", vectors, "--k", K, "--metric", "euclidean", "-o", out),
+      peer,
+      1 / 1.5,
+    );
+    const { inertia } = await cluster(await readEmbedding(vectors), { k: K, metric: "euclidean" });
     expectFigure("its inertia ÷ scikit-learn's", inertia / Number(peer.stdout), "≤", 1.01);
   },
   anomalies() {

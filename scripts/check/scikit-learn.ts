@@ -77,7 +77,7 @@ async function checkLinks(name: string, directed: boolean): Promise<void> {
 }
 
 async function checkClusters({ ids, csr }: Graph, embedding: Embedding, labels: Labels): Promise<void> {
-  const found = await cluster(embedding, { k: 7 });
+  const found = await cluster(embedding, { k: 7, metric: "euclidean" });
   const pairs = ids.flatMap((id, node) =>
     Array.from(csr.targets.subarray(csr.offsets[node], csr.offsets[node + 1]), (other) => [id, ids[other]] as const),
   );

@@ -1,15 +1,15 @@
 import { NodevecError } from "../base/errors.ts";
-import { flag, integer, type Settings, seedOption, settle, withDefault } from "../base/options.ts";
+import { choice, flag, integer, type Settings, seedOption, settle, withDefault } from "../base/options.ts";
 import type { Embedding } from "../embedding/embedding.ts";
 import type anomaliesJob from "../jobs/anomalies.job.ts";
 import { type RunOptions, runJob, splitOptions } from "../jobs/run.ts";
-import { distanceOption, vectorsOf } from "../tasks/vectors.ts";
+import { DISTANCES, vectorsOf } from "../tasks/vectors.ts";
 import type { Scored } from "./similar.ts";
 
 export const anomalyOptions = {
   neighbours: integer(1, 1000, 10, "nearest rows to average the distance over"),
   top: integer(1, 2 ** 32 - 1, undefined, "how many rows to give (default: all)"),
-  metric: distanceOption,
+  metric: choice(DISTANCES, "euclidean", "how to compare vectors"),
   exact: flag(false, "try all pairs, even above 20,000 rows"),
   seed: withDefault(seedOption, 0),
 };

@@ -3,12 +3,12 @@ import { counted } from "../base/words.ts";
 import type { Job } from "../runtime/job.ts";
 import { boundedAnomalyScores, exactAnomalyScores, rankRows } from "../tasks/anomalies.ts";
 import { EXACT_ROWS } from "../tasks/neighbours.ts";
-import { loadPoints, type Vectors } from "../tasks/vectors.ts";
+import { type Distance, loadPoints, type Vectors } from "../tasks/vectors.ts";
 
 interface Input {
   vectors: Vectors;
   neighbours: number;
-  metric: "euclidean" | "cosine";
+  metric: Distance;
   exact: boolean;
   seed: number;
 }

@@ -4,19 +4,22 @@ import type { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
 import { chooseK } from "../tasks/choose-k.ts";
 import { type Clustering, kMeans, orderBySize } from "../tasks/k-means.ts";
-import { loadPoints, type Vectors } from "../tasks/vectors.ts";
+import { type Distance, loadPoints, type Vectors } from "../tasks/vectors.ts";
 
 interface Input {
   vectors: Vectors;
   k?: number;
-  metric: "euclidean" | "cosine";
+  metric: Distance;
   restarts?: number;
   seed: number;
 }
 
 function chooseAndTell(job: Job, points: Matrix, seed: number): number {
-  const { k, silhouette, limit } = chooseK(points, new Random(seed, 1), (done) => job.progress("choosing k", done));
-  job.note(`Chose k = ${k}, which has the best silhouette (${silhouette.toFixed(2)}) from 2 to ${limit}. --k sets it.`);
+  const { k, silhouette, limit, isPeak } = chooseK(points, new Random(seed, 1), (done) =>
+    job.progress("choosing k", done),
+  );
+  const reason = isPeak ? "where the silhouette peaks" : "the knee of a silhouette that has no clear peak";
+  job.note(`Chose k = ${k} of 2 to ${limit}: ${reason} (${silhouette.toFixed(2)}). Pass --k for another.`);
   return k;
 }
 

@@ -10,6 +10,8 @@ export interface ChosenK {
   silhouette: number;
   /** The most clusters that were tried. */
   limit: number;
+  /** Whether the silhouette peaks at k. Otherwise k is the knee of a curve that goes on rising. */
+  isPeak: boolean;
 }
 
 const CLUSTERED_ROWS = 4096;
@@ -17,6 +19,8 @@ const JUDGED_ROWS = 1500;
 const MOST_CLUSTERS = 100;
 /** Each k of the first sweep is this much above the last. */
 const GROWTH = 1.2;
+/** A silhouette that ends at this share of its best, or more, has no peak. */
+const NO_PEAK = 0.9;
 
 /** The distances between all pairs of rows. */
 function distanceTable(points: Matrix): Matrix {
@@ -56,33 +60,42 @@ function sweep(limit: number): number[] {
   return [...counts, limit];
 }
 
+/**
+ * Graphs have groups within groups, so their silhouette may creep up for ever. Then the answer is its knee: the k
+ * that stands highest above the line from the first k to the last. This is that line's slope in log k, or else 0.
+ */
+function trendOf(silhouettes: number[], limit: number): number {
+  const last = silhouettes[silhouettes.length - 1];
+  const isRising = last > silhouettes[0] && last >= NO_PEAK * Math.max(...silhouettes);
+  // A little less than the line, so that a curve with no knee gives the last k rather than the first.
+  return isRising ? (0.99 * (last - silhouettes[0])) / Math.log(limit / 2) : 0;
+}
+
 /** Sweeps k in growing steps, then tries every k around the best. There must be 3 rows or more. */
 export function chooseK(points: Matrix, random: Random, onProgress?: (fraction: number) => void): ChosenK {
   const { runtime, rows } = points;
   const limit = Math.min(MOST_CLUSTERS, Math.ceil(rows / 2), Math.ceil(2 * Math.sqrt(rows)));
+  const coarse = sweep(limit);
   return runtime.scoped(() => {
     const sample = pickRows(points, random.permutation(rows).subarray(0, CLUSTERED_ROWS));
     const distances = distanceTable(sample.slice(0, Math.min(sample.rows, JUDGED_ROWS)));
     const seeds = pickRows(sample, seedRows(sample, limit, random));
     const tried = new Map<number, number>();
-    const bestOf = (counts: number[], from: number, to: number): number => {
-      for (const [index, k] of counts.entries()) {
-        if (!tried.has(k)) {
-          const { of } = refineClusters(sample, seeds.slice(0, k).toArray(), { maxIterations: 15 });
-          tried.set(k, meanSilhouette(distances, of, k));
-        }
-        onProgress?.(from + ((to - from) * (index + 1)) / counts.length);
+    const silhouetteOf = (k: number): number => {
+      if (!tried.has(k)) {
+        const { of } = refineClusters(sample, seeds.slice(0, k).toArray(), { maxIterations: 15 });
+        tried.set(k, meanSilhouette(distances, of, k));
+        onProgress?.(Math.min(0.99, tried.size / coarse.length / 1.3));
       }
-      return counts.reduce((best, k) => ((tried.get(k) as number) > (tried.get(best) as number) ? k : best));
+      return tried.get(k) as number;
     };
-    const coarse = sweep(limit);
-    const peak = coarse.indexOf(bestOf(coarse, 0, 0.6));
+    const slope = trendOf(coarse.map(silhouetteOf), limit);
+    const merit = (k: number): number => silhouetteOf(k) - slope * Math.log(k);
+    const bestOf = (counts: number[]): number => counts.reduce((best, k) => (merit(k) > merit(best) ? k : best));
+    const peak = coarse.indexOf(bestOf(coarse));
     const [low, high] = [coarse[peak - 1] ?? 2, coarse[peak + 1] ?? limit];
-    const k = bestOf(
-      Array.from({ length: high - low + 1 }, (_, step) => low + step),
-      0.6,
-      1,
-    );
-    return { k, silhouette: tried.get(k) as number, limit };
+    const k = bestOf(Array.from({ length: high - low + 1 }, (_, step) => low + step));
+    onProgress?.(1);
+    return { k, silhouette: silhouetteOf(k), limit, isPeak: slope === 0 };
   });
 }

@@ -1,5 +1,4 @@
 import { NodevecError, quote } from "../base/errors.ts";
-import { choice } from "../base/options.ts";
 import type { Embedding } from "../embedding/embedding.ts";
 import { Matrix } from "../linalg/matrix.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -48,14 +47,12 @@ export function vectorsFor(embedding: Embedding, ids: readonly string[]): Vector
   return vectorsOf(embedding, rows);
 }
 
-export const distanceOption = choice(
-  ["euclidean", "cosine"],
-  "euclidean",
-  "cosine scales every vector to length 1 first",
-);
+/** "cosine" is the Euclidean distance between vectors scaled to length 1. */
+export const DISTANCES = ["euclidean", "cosine"] as const;
+export type Distance = (typeof DISTANCES)[number];
 
 /** Vectors ready for measuring distances, and the mean that was taken from them to keep dot products precise. */
-export function loadPoints(runtime: Runtime, vectors: Vectors, metric: "euclidean" | "cosine"): [Matrix, Float32Array] {
+export function loadPoints(runtime: Runtime, vectors: Vectors, metric: Distance): [Matrix, Float32Array] {
   const points = loadVectors(runtime, vectors);
   if (metric === "cosine") points.normaliseRows();
   const mean = points.meanRow();
