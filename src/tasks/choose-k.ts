@@ -3,7 +3,8 @@ import type { Random } from "../base/random.ts";
 import type { Matrix } from "../linalg/matrix.ts";
 import { multiply, transposed } from "../linalg/products.ts";
 import { pickRows } from "../linalg/row-source.ts";
-import { refineClusters, seedRows } from "./k-means.ts";
+import { type Clustering, overcluster, ROUGH_ITERATIONS, refineClusters } from "./k-means.ts";
+import { mergeClusters } from "./ward.ts";
 
 export interface ChosenK {
   k: number;
@@ -79,17 +80,20 @@ export function chooseK(points: Matrix, random: Random, onProgress?: (fraction: 
   return runtime.scoped(() => {
     const sample = pickRows(points, random.permutation(rows).subarray(0, CLUSTERED_ROWS));
     const distances = distanceTable(sample.slice(0, Math.min(sample.rows, JUDGED_ROWS)));
-    const seeds = pickRows(sample, seedRows(sample, limit, random));
+    // Each k starts from the next finer clustering, merged down: quicker and surer than seeding it anew.
+    const made = new Map([[Infinity, overcluster(sample, limit, random)]]);
     const tried = new Map<number, number>();
     const silhouetteOf = (k: number): number => {
       if (!tried.has(k)) {
-        const { of } = refineClusters(sample, seeds.slice(0, k).toArray(), { maxIterations: 15 });
-        tried.set(k, meanSilhouette(distances, of, k));
+        const finer = made.get(Math.min(...[...made.keys()].filter((count) => count > k))) as Clustering;
+        const clustering = refineClusters(sample, mergeClusters(sample, finer, k), { maxIterations: ROUGH_ITERATIONS });
+        made.set(k, clustering);
+        tried.set(k, meanSilhouette(distances, clustering.of, k));
         onProgress?.(Math.min(0.99, tried.size / coarse.length / 1.3));
       }
       return tried.get(k) as number;
     };
-    const slope = trendOf(coarse.map(silhouetteOf), limit);
+    const slope = trendOf(coarse.toReversed().map(silhouetteOf).reverse(), limit);
     const merit = (k: number): number => silhouetteOf(k) - slope * Math.log(k);
     const bestOf = (counts: number[]): number => counts.reduce((best, k) => (merit(k) > merit(best) ? k : best));
     const peak = coarse.indexOf(bestOf(coarse));

@@ -5,6 +5,7 @@ import { Matrix } from "../linalg/matrix.ts";
 import { multiply, transposed } from "../linalg/products.ts";
 import { chosenRows, pickRows } from "../linalg/row-source.ts";
 import { distanceBiases, distanceOf, everyRow, rowDistance, topK } from "./top-k.ts";
+import { mergeClusters } from "./ward.ts";
 
 export interface Clustering {
   /** The cluster of each row. With fewer distinct rows than clusters, some stay empty. */
@@ -24,10 +25,13 @@ export interface KMeansOptions {
 
 /** Candidates for each seed: as many as one product takes at no extra cost. */
 const TRIALS = 8;
+const SPARE_SEEDS = 64;
+const MOST_TO_MERGE = 400;
+export const ROUGH_ITERATIONS = 10;
 const SAMPLE_ROWS = 16_384;
 const SAMPLE_ROWS_PER_CLUSTER = 24;
 /** Restarts are added until one pass of each takes this many multiply-adds together. */
-const RESTART_WORK = 1e8;
+const RESTART_WORK = 3e7;
 /** The centres have settled when their squared moves sum to this share of a column's variance, as in scikit-learn. */
 const TOLERANCE = 1e-4;
 
@@ -68,8 +72,8 @@ function takeBestTrial(
   return [trials[best], totals[best]];
 }
 
-/** The rows that seed `k` clusters. The first j of them seed j clusters. */
-export function seedRows(points: Matrix, k: number, random: Random): Uint32Array {
+/** The rows that seed `k` clusters, unpadded. */
+function seedCentres(points: Matrix, k: number, random: Random): Float32Array {
   const squares = points.rowLengths().map((length) => length * length);
   const gaps = new Float64Array(points.rows).fill(Infinity);
   const seeds = new Uint32Array(k);
@@ -77,7 +81,7 @@ export function seedRows(points: Matrix, k: number, random: Random): Uint32Array
     const trials = index === 0 ? Uint32Array.of(random.below(points.rows)) : drawRows(gaps, total, random);
     [seeds[index], total] = points.runtime.scoped(() => takeBestTrial(points, squares, trials, gaps));
   }
-  return seeds;
+  return points.runtime.scoped(() => pickRows(points, seeds).toArray());
 }
 
 class Lloyd {
@@ -198,6 +202,19 @@ export function refineClusters(
   });
 }
 
+/** A rough clustering into more clusters than `k`, to be merged down. */
+export function overcluster(points: Matrix, k: number, random: Random): Clustering {
+  const count = Math.min(points.rows, k + Math.min(k, SPARE_SEEDS));
+  const seeds = seedCentres(points, count, random);
+  return refineClusters(points, seeds, { maxIterations: ROUGH_ITERATIONS });
+}
+
+/** In many dimensions all rows are about as far apart, so k seeds miss some groups. Spare seeds find them. */
+function startingCentres(points: Matrix, k: number, random: Random): Float32Array {
+  if (k <= MOST_TO_MERGE) return mergeClusters(points, overcluster(points, k, random), k);
+  return seedCentres(points, k, random);
+}
+
 /** Clusters the rows of `points`. Large inputs are seeded and first settled on a sample. `k` is at most the rows. */
 export function kMeans(points: Matrix, k: number, random: Random, options: KMeansOptions = {}): Clustering {
   const { runtime } = points;
@@ -206,8 +223,7 @@ export function kMeans(points: Matrix, k: number, random: Random, options: KMean
     const cheap = Math.min(10, Math.ceil(RESTART_WORK / (sample.rows * sample.stride * Math.max(k, TRIALS))));
     const { restarts = cheap, maxIterations } = options;
     const best = Array.from({ length: restarts }, () => {
-      const start = runtime.scoped(() => pickRows(sample, seedRows(sample, k, random)).toArray());
-      return refineClusters(sample, start, { maxIterations });
+      return refineClusters(sample, startingCentres(sample, k, random), { maxIterations });
     }).reduce((held, next) => (next.inertia < held.inertia ? next : held));
     return sample === points ? best : refineClusters(points, best.centres, options);
   });
