@@ -1,0 +1,11 @@
+// Rows for Postgres's COPY in its text format: an id, a tab, and a pgvector literal.
+import type { Embedding } from "../../embedding/embedding.ts";
+import type { RunOptions } from "../../jobs/run.ts";
+import { type Content, textRows } from "./writing.ts";
+
+const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
+
+export function write(embedding: Embedding, run: RunOptions): Content[] {
+  const prefix = (row: number): string => `${embedding.idTable.at(row).replace(/[\\\t\n\r]/g, (c) => ESCAPES[c])}\t[`;
+  return [textRows(embedding, run, { prefix, separator: ",", suffix: "]\n" })];
+}
