@@ -1,26 +1,38 @@
 // The flags of every command that writes an embedding.
 import type { Command, OptionValues } from "commander";
 import type { Embedding } from "../embedding/embedding.ts";
+import { chooseFormat, type EncodeOptions } from "../formats/embedding/encode.ts";
+import { writeOptions } from "../formats/embedding/formats.ts";
 import type { NodeTypes } from "../graph/csr.ts";
 import type { IdTable } from "../graph/ids.ts";
 import { checkEmbeddingOutput, writeEmbedding } from "../node/embedding-files.ts";
+import { addFlags } from "./flags.ts";
 import { terminal } from "./terminal.ts";
+
+const ABOUT_OUTPUT =
+  "where to write the vectors: .emb, .bin, .csv, .tsv, .jsonl, .npy, .parquet, .pgvector, .projector (a folder) " +
+  "or .safetensors (the full model); add .gz to compress (default: stdout)";
+
+function destination({ output = "-", outputFormat, type }: OptionValues): [path: string, options: EncodeOptions] {
+  return [output, { ...terminal, format: outputFormat, type }];
+}
 
 /** Adds -o, --output-format and --type. */
 export function addEmbeddingFlags(command: Command): Command {
-  return command.option("-o, --output <file>", "where to write the vectors (default: stdout)");
+  return addFlags(command.option("-o, --output <file>", ABOUT_OUTPUT), writeOptions);
 }
 
 /** Call before training. Without `ids` (before the graph is read) it checks only the destination and the format. */
-export function checkOutput(flags: OptionValues, ids?: IdTable, _types?: NodeTypes | null): Promise<void> {
-  return checkEmbeddingOutput(flags.output ?? "-", ids);
+export function checkOutput(flags: OptionValues, ids?: IdTable, types?: NodeTypes | null): Promise<void> {
+  const [path, options] = destination(flags);
+  return checkEmbeddingOutput(path, ids, { ...options, types });
 }
 
-/** Whether the chosen format keeps the model, so that training should too. */
+/** Whether the output keeps the model's training state, so that training should too. */
 export function keepsModel(flags: OptionValues): boolean {
-  return /\.safetensors$/.test(flags.output ?? "");
+  return chooseFormat(...destination(flags)) === "safetensors" && flags.type === undefined;
 }
 
 export function saveEmbedding(embedding: Embedding, flags: OptionValues): Promise<void> {
-  return writeEmbedding(embedding, flags.output ?? "-", terminal);
+  return writeEmbedding(embedding, ...destination(flags));
 }

@@ -1,35 +1,87 @@
-import { readFile } from "node:fs/promises";
-import { Embedding } from "../embedding/embedding.ts";
+import { openAsBlob } from "node:fs";
+import { mkdir, rmdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { NodevecError } from "../base/errors.ts";
+import type { Embedding } from "../embedding/embedding.ts";
+import { checkIds, chooseFormat, type EncodeOptions, encodeEmbedding } from "../formats/embedding/encode.ts";
+import { type EmbeddingFormat, formats, idsPathFor } from "../formats/embedding/formats.ts";
+import type { EmbeddingSource, ReadEmbeddingOptions } from "../formats/embedding/parse.ts";
+import type { NodeTypes } from "../graph/csr.ts";
 import type { IdTable } from "../graph/ids.ts";
-import type { RunOptions } from "../jobs/run.ts";
-import { checkWritable, writeAtomically } from "./output.ts";
+import { inputName, openBytes } from "./input.ts";
+import { checkWritable, isStdout, writeTogether } from "./output.ts";
 
-export type EmbeddingFileOptions = RunOptions & { format?: string };
-
-export async function readEmbedding(path: string, _options: EmbeddingFileOptions = {}): Promise<Embedding> {
-  const [, ...lines] = (await readFile(path, "utf8")).trim().split("\n");
-  const rows = lines.map((line) => line.trim().split(" "));
-  const vectors = Float32Array.from(rows.flatMap((row) => row.slice(1).map(Number)));
-  return new Embedding({ ids: rows.map((row) => row[0]), vectors, dimensions: rows[0].length - 1 });
+export interface ReadEmbeddingFileOptions extends ReadEmbeddingOptions {
+  /** For a matrix without ids: the path of its list of ids. Default: NAME.ids.txt beside it. */
+  ids?: string;
 }
 
-export async function writeEmbedding(
-  embedding: Embedding,
-  path: string,
-  options: EmbeddingFileOptions = {},
-): Promise<void> {
-  function* lines(): Generator<string> {
-    yield `${embedding.size} ${embedding.dimensions}\n`;
-    for (const [index, id] of embedding.ids.entries()) yield `${id} ${embedding.row(index).join(" ")}\n`;
+async function kindAt(path: string): Promise<"file" | "folder" | "other" | undefined> {
+  const found = await stat(path).catch(() => undefined);
+  return found && (found.isFile() ? "file" : found.isDirectory() ? "folder" : "other");
+}
+
+/** Reads an embedding in any format, gzipped or not. "-" is stdin; a folder is the projector's. */
+export async function readEmbedding(path: string, options: ReadEmbeddingFileOptions = {}): Promise<Embedding> {
+  const { signal, ids } = options;
+  const tensors = join(path, "tensors.tsv");
+  if (await kindAt(tensors)) return readEmbedding(tensors, { format: "projector", ...options });
+  const idsPath = ids ?? idsPathFor(path);
+  const source: EmbeddingSource = {
+    name: inputName(path),
+    chunks: openBytes(path, signal),
+    blob: async () => (path !== "-" && (await kindAt(path)) === "file" ? openAsBlob(path) : undefined),
+    idList: async () =>
+      ids !== undefined || (path !== "-" && (await kindAt(idsPath)))
+        ? { name: inputName(idsPath), chunks: openBytes(idsPath, signal) }
+        : undefined,
+    isListGiven: ids !== undefined,
+  };
+  return (await import("../formats/embedding/parse.ts")).embeddingFrom(source, options);
+}
+
+async function checkDestination(path: string, name: EmbeddingFormat): Promise<void> {
+  const { title, files, isBinary } = formats[name];
+  const kind = isStdout(path) ? "other" : await kindAt(path);
+  if (files && (kind === "other" || path.startsWith("/dev/fd/"))) {
+    throw new NodevecError(`Writing ${title} takes several files. Give -o the name of a ${isBinary ? "file" : "folder"}.`);
   }
-  await writeAtomically(path, lines(), options);
+  if (isBinary && isStdout(path) && process.stdout.isTTY) {
+    throw new NodevecError(`Will not write ${title} to a terminal. Pass -o, or redirect the output.`);
+  }
+  if (name === "projector" && (kind === "file" || /\.(tsv|gz)$/i.test(path))) {
+    throw new NodevecError(`${path} names a file, but the projector's files go in a folder. Give the name of one.`);
+  }
+  const isNewFolder = name === "projector" && !kind;
+  for (const file of isNewFolder ? [path.replace(/\/+$/, "")] : (files?.(path) ?? [path])) await checkWritable(file);
 }
 
-/** Fails now if an embedding with these ids could not be written to `path`. */
+/** Fails now if an embedding with these ids could not be written to `path`. It changes nothing. */
 export async function checkEmbeddingOutput(
   path: string,
-  _ids?: IdTable,
-  _options: EmbeddingFileOptions = {},
+  ids?: IdTable,
+  options: EncodeOptions & { types?: NodeTypes | null } = {},
 ): Promise<void> {
-  await checkWritable(path);
+  const format = chooseFormat(path, options);
+  await checkDestination(path, format);
+  if (ids) checkIds(formats[format], ids, options.types ?? null, options.type);
+}
+
+/** Writes an embedding in the format that the extension names. "-" is stdout; ".gz" compresses. */
+export async function writeEmbedding(embedding: Embedding, path: string, options: EncodeOptions = {}): Promise<void> {
+  const format = chooseFormat(path, options);
+  await checkDestination(path, format);
+  const files = await encodeEmbedding(embedding, path, options);
+  const isNewFolder = format === "projector" && !(await kindAt(path));
+  if (isNewFolder) await mkdir(path);
+  try {
+    await writeTogether(
+      files.map(({ name, chunks }) => [name, chunks] as const),
+      options,
+    );
+  } catch (error) {
+    if (isNewFolder) await rmdir(path);
+    throw error;
+  }
+  if (files.length > 1) options.onNote?.(`Wrote ${files.map(({ name }) => name).join(", ")}.`);
 }

@@ -61,6 +61,10 @@ export function cutShort(name: string, detail: string): NodevecError {
   return new NodevecError(`${name}: the file is cut short: ${detail}. Get or write it again.`);
 }
 
+export function noRows(name: string): NodevecError {
+  return new NodevecError(`${name}: found no rows of numbers. Check that this is an embedding.`);
+}
+
 export function notANumber(where: string, value: unknown): NodevecError {
   const shown = typeof value === "number" ? String(value) : quote(String(value));
   return new NodevecError(`${where}: ${shown} is not a finite float32 number. Fix the value, or remove the row.`);

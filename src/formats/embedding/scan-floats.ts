@@ -4,29 +4,28 @@ const [ZERO, MINUS, PLUS, SPACE] = [0x30, 0x2d, 0x2b, 0x20];
 export const POINT = 0x2e;
 const POWERS = Float64Array.from({ length: 309 }, (_, power) => Number(`1e${power}`));
 
-/** Reads runs of numbers from one block of text. */
+/** Reads runs of numbers between separators. Blanks around a number are passed over. */
 export class FloatScanner {
   /** Where the last scan stopped: after its last number and the blanks and separator that follow it. */
   at = 0;
-  private readonly words: DataView;
+  private bytes?: Uint8Array;
+  private words: DataView = new DataView(new ArrayBuffer(0));
 
   /** `point` is the decimal mark that is accepted beside the full stop. */
   constructor(
-    private readonly bytes: Uint8Array,
     private readonly separator: number,
     private readonly point: number = POINT,
-  ) {
-    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  }
+  ) {}
 
   /**
    * Fills `out` from the numbers between `start` and `end`, and returns how many it read. It stops at the first
-   * field that is not a number or is too large for float32. The byte at `end` must be no part of a number.
+   * field that is not a number or is too large for float32.
    *
    * Up to 15 digits, the result is the one that float64 readers get: one division of two exact numbers.
    */
-  scan(start: number, end: number, out: Float32Array): number {
-    const { bytes, words, separator, point } = this;
+  scan(bytes: Uint8Array, start: number, end: number, out: Float32Array): number {
+    if (bytes !== this.bytes) [this.bytes, this.words] = [bytes, new DataView(bytes.buffer, bytes.byteOffset)];
+    const { words, separator, point } = this;
     let at = start;
     let count = 0;
     while (at < end && bytes[at] === SPACE) at++;
@@ -70,4 +69,19 @@ export class FloatScanner {
     }
     return count;
   }
+}
+
+/** Whether `text` is spelled as a number, though perhaps not a finite one. */
+export function looksNumeric(text: string): boolean {
+  return /^\s*[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf(inity)?)\s*$/i.test(text);
+}
+
+/** Whether `text` is a number with a fraction or an exponent: a value, far more likely than an id. */
+export function looksFractional(text: string): boolean {
+  return /^\s*[+-]?(\d*[.,]\d+(e[+-]?\d+)?|\d+e[+-]\d+)\s*$/i.test(text);
+}
+
+/** The float32 that `text` spells, with either decimal mark, or NaN. */
+export function parseFloat32(text: string): number {
+  return looksNumeric(text) ? Math.fround(Number(text.replace(",", "."))) : NaN;
 }

@@ -1,0 +1,22 @@
+import type { Command, OptionValues } from "commander";
+import { readOptions } from "../../formats/embedding/formats.ts";
+import { readEmbedding } from "../../node/embedding-files.ts";
+import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
+import { addFlags } from "../flags.ts";
+import { terminal } from "../terminal.ts";
+
+async function run(path: string, flags: OptionValues): Promise<void> {
+  const { inputFormat: format, encoding, ids, numberRows } = flags;
+  await checkOutput(flags);
+  const options = { ...terminal, format, encoding, ids, numberRows, keepModel: keepsModel(flags) };
+  await saveEmbedding(await readEmbedding(path, options), flags);
+}
+
+export default function convert(command: Command): void {
+  command
+    .description("write an embedding in another format")
+    .argument("<embedding>", "the file to read, in any format but pgvector; - is stdin");
+  addFlags(addEmbeddingFlags(command), readOptions)
+    .option("--ids <file>", "for a matrix without ids: its ids, one a line (default: NAME.ids.txt beside it)")
+    .action(run);
+}

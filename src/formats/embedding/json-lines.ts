@@ -1,0 +1,42 @@
+// JSON Lines: an object such as {"id":"alice","vector":[0.1,0.2]} on each line.
+import { NodevecError } from "../../base/errors.ts";
+import type { Embedding } from "../../embedding/embedding.ts";
+import type { RunOptions } from "../../jobs/run.ts";
+import type { Chunks } from "../bytes.ts";
+import { forEachLine, lineText } from "./lines.ts";
+import { noRows, type Parsed, type ReadContext } from "./reading.ts";
+import { RecordRows } from "./records.ts";
+import { type Content, textRows } from "./writing.ts";
+
+export function write(embedding: Embedding, run: RunOptions): Content[] {
+  const { idTable, types } = embedding;
+  const typeFields = types?.names.map((name) => `"type":${JSON.stringify(name)},`) ?? [];
+  const prefix = (row: number): string =>
+    `{"id":${JSON.stringify(idTable.at(row))},${types ? typeFields[types.of[row]] : ""}"vector":[`;
+  return [textRows(embedding, run, { prefix, separator: ",", suffix: "]}\n" })];
+}
+
+function parseObject(text: string, where: string): Record<string, unknown> {
+  try {
+    const value = JSON.parse(text);
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  } catch {
+    // The parser's own message quotes the line, which may be very long.
+  }
+  const fault = /[[,]\s*-?(NaN|Infinity)\b/.test(text) ? "holds NaN or Infinity" : "is not one whole JSON object";
+  throw new NodevecError(`${where}: this line ${fault}. Each must be like {"id":"a","vector":[0.1,0.2]}.`);
+}
+
+export async function read(chunks: Chunks, context: ReadContext): Promise<Parsed> {
+  const where = (line: number): string => `${context.name}:${line}`;
+  let rows: RecordRows | undefined;
+  const lines = await forEachLine(chunks, context.name, (bytes, start, end, line) => {
+    const text = lineText(bytes, start, end, where(line));
+    if (text.trim() === "") return;
+    const record = parseObject(text, where(line));
+    rows ??= new RecordRows(record, line, where, context);
+    rows.add(record, line);
+  });
+  if (!rows) throw noRows(context.name);
+  return rows.finish(lines);
+}

@@ -1,0 +1,103 @@
+// word2vec's text format: a line "ROWS DIMENSIONS", then an id and its numbers on each line. GloVe leaves out the
+// first line. Nothing is quoted and nothing is a comment: " and # are ids like any other.
+import { NodevecError } from "../../base/errors.ts";
+import { counted } from "../../base/words.ts";
+import type { Embedding } from "../../embedding/embedding.ts";
+import type { RunOptions } from "../../jobs/run.ts";
+import type { Chunks } from "../bytes.ts";
+import { forEachLine, lineText } from "./lines.ts";
+import {
+  cutShort,
+  noRows,
+  notANumber,
+  type Parsed,
+  type ReadContext,
+  RowIds,
+  RowMatrix,
+  wrongLength,
+} from "./reading.ts";
+import { FloatScanner, looksFractional, looksNumeric, parseFloat32 } from "./scan-floats.ts";
+import { type Content, textRows } from "./writing.ts";
+
+const [TAB, SPACE] = [0x09, 0x20];
+
+export function write(embedding: Embedding, run: RunOptions): Content[] {
+  const { size, dimensions, idTable } = embedding;
+  const prefix = (row: number): string => `${idTable.at(row)} `;
+  return [textRows(embedding, run, { header: `${size} ${dimensions}\n`, prefix, separator: " ", suffix: "\n" })];
+}
+
+function fieldsOf(text: string): string[] {
+  return text.match(/[^ \t]+/g) ?? [];
+}
+
+class TextRows {
+  readonly ids: RowIds;
+  readonly matrix: RowMatrix;
+  private readonly declared?: number;
+  /** False for a bare matrix, as numpy.savetxt writes. */
+  private readonly hasIds: boolean = true;
+  private readonly scanner = new FloatScanner(SPACE);
+
+  constructor(
+    private readonly where: (line: number) => string,
+    first: string[],
+    private readonly firstLine: number,
+  ) {
+    if (first.length === 2 && first.every((field) => /^\d+$/.test(field))) this.declared = Number(first[0]);
+    else this.hasIds = !looksFractional(first[0]);
+    const dimensions = this.declared === undefined ? first.length - Number(this.hasIds) : Number(first[1]);
+    this.ids = new RowIds(where);
+    this.matrix = new RowMatrix(where, dimensions, firstLine, this.declared);
+  }
+
+  add(bytes: Uint8Array, start: number, end: number, line: number): void {
+    const { scanner, matrix, declared, hasIds } = this;
+    if (line === this.firstLine && declared !== undefined) return;
+    if (matrix.size === declared) {
+      const advice = "Check that the file is one embedding, and not an edge list.";
+      throw new NodevecError(`${this.where(line)}: the first line promises only ${counted(declared, "row")}. ${advice}`);
+    }
+    let idEnd = start;
+    while (hasIds && idEnd < end && bytes[idEnd] !== SPACE && bytes[idEnd] !== TAB) idEnd++;
+    if (scanner.scan(bytes, idEnd + Number(hasIds), end, matrix.row) < matrix.dimensions || scanner.at < end) {
+      this.readUnusual(lineText(bytes, start, end, this.where(line)), line);
+    } else if (hasIds) this.ids.addBytes(bytes, start, idEnd, line);
+    matrix.push(line);
+  }
+
+  finish(name: string, lastLine: number): Parsed {
+    const { ids, matrix, declared = 0 } = this;
+    if (matrix.size < declared) throw cutShort(name, `it has ${matrix.size} of the ${declared} rows in its first line`);
+    return { ids: this.hasIds ? ids.table : null, vectors: matrix.finish(lastLine), dimensions: matrix.dimensions };
+  }
+
+  /** A row with tabs, with a fault, or with spaces in its id. Such an id must not end in a number, or it is ambiguous. */
+  private readUnusual(text: string, line: number): void {
+    const { row } = this.matrix;
+    const fields = [...text.matchAll(/[^ \t]+/g)];
+    const extra = fields.length - row.length;
+    const idFields = this.hasIds && extra > 1 && !looksNumeric(fields[extra - 1][0]) ? extra : Number(this.hasIds);
+    const values = fields.slice(idFields).map(([field]) => field);
+    if (values.length !== row.length) throw wrongLength(this.where(line), values.length, row.length);
+    values.forEach((value, index) => {
+      row[index] = parseFloat32(value);
+      if (!Number.isFinite(row[index])) throw notANumber(this.where(line), value);
+    });
+    if (this.hasIds) this.ids.add(text.slice(0, fields[idFields - 1].index + fields[idFields - 1][0].length), line);
+  }
+}
+
+export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parsed> {
+  const where = (line: number): string => `${name}:${line}`;
+  let rows: TextRows | undefined;
+  const lines = await forEachLine(chunks, name, (bytes, from, end, line) => {
+    let start = from;
+    while (start < end && (bytes[start] === SPACE || bytes[start] === TAB)) start++;
+    if (start === end) return;
+    rows ??= new TextRows(where, fieldsOf(lineText(bytes, start, end, where(line))), line);
+    rows.add(bytes, start, end, line);
+  });
+  if (!rows) throw noRows(name);
+  return rows.finish(name, lines);
+}
