@@ -1,4 +1,3 @@
-import { openAsBlob } from "node:fs";
 import { mkdir, rmdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { NodevecError } from "../base/errors.ts";
@@ -30,7 +29,8 @@ export async function readEmbedding(path: string, options: ReadEmbeddingFileOpti
   const source: EmbeddingSource = {
     name: inputName(path),
     chunks: openBytes(path, signal),
-    blob: async () => (path !== "-" && (await kindAt(path)) === "file" ? openAsBlob(path) : undefined),
+    randomAccess: async () =>
+      path !== "-" && (await kindAt(path)) === "file" ? (await import("hyparquet")).asyncBufferFromFile(path) : undefined,
     idList: async () =>
       ids !== undefined || (path !== "-" && (await kindAt(idsPath)))
         ? { name: inputName(idsPath), chunks: openBytes(idsPath, signal) }

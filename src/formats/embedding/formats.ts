@@ -19,6 +19,7 @@ export interface Format {
 }
 
 const NO_BLANKS: Format["refuses"] = [/[ \t\n\v\f\r\0]|^$/, "is empty or holds white space"];
+const ONE_A_LINE: Format["refuses"] = [/[\t\n\r\0]|^\s|\s$|^$/, "is empty, padded, or holds a tab or a line break"];
 
 /** Where the ids of a bare matrix are kept: vectors.ids.txt for vectors.npy, and the projector's own pair. */
 export function idsPathFor(path: string): string {
@@ -66,7 +67,7 @@ const table = {
     title: ".npy with a list of ids",
     extensions: ["npy"],
     isBinary: true,
-    refuses: [/[\n\r\0]|^\ufeff|^$/, "does not fit a line of text"],
+    refuses: ONE_A_LINE,
     files: (path) => [path, idsPathFor(path)],
     writer: async () => (await import("./npy.ts")).write,
     reader: async () => (await import("./npy.ts")).read,
@@ -75,13 +76,13 @@ const table = {
     title: "Parquet",
     extensions: ["parquet", "pq"],
     isBinary: true,
-    writer: async () => (await import("./parquet.ts")).write,
+    writer: async () => (await import("./parquet.ts")).loadWriter(),
     reader: async () => (await import("./parquet.ts")).read,
   },
   projector: {
     title: "the TensorBoard projector",
     extensions: ["projector"],
-    refuses: [/[\t\n\r\0]|^\ufeff|^\s*$/, "is blank or holds a tab or a line break"],
+    refuses: ONE_A_LINE,
     files: (path) =>
       ["tensors.tsv", "metadata.tsv", "projector_config.pbtxt"].map((file) => `${path.replace(/\/$/, "")}/${file}`),
     writer: async () => (await import("./projector.ts")).write,

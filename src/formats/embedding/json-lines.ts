@@ -3,8 +3,7 @@ import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";
 import type { Chunks } from "../bytes.ts";
-import { forEachLine, lineText } from "./lines.ts";
-import { noRows, type Parsed, type ReadContext } from "./reading.ts";
+import { atLine, eachLine, noRows, type Parsed, type ReadContext } from "./reading.ts";
 import { RecordRows } from "./records.ts";
 import { type Content, textRows } from "./writing.ts";
 
@@ -28,15 +27,13 @@ function parseObject(text: string, where: string): Record<string, unknown> {
 }
 
 export async function read(chunks: Chunks, context: ReadContext): Promise<Parsed> {
-  const where = (line: number): string => `${context.name}:${line}`;
+  const where = atLine(context.name);
   let rows: RecordRows | undefined;
-  const lines = await forEachLine(chunks, context.name, (bytes, start, end, line) => {
-    const text = lineText(bytes, start, end, where(line));
-    if (text.trim() === "") return;
-    const record = parseObject(text, where(line));
-    rows ??= new RecordRows(record, line, where, context);
-    rows.add(record, line);
+  await eachLine(chunks, context.name, (row) => {
+    const record = parseObject(row.text(0), where(row.line));
+    rows ??= new RecordRows(record, row.line, where, context);
+    rows.add(record, row.line);
   });
   if (!rows) throw noRows(context.name);
-  return rows.finish(lines);
+  return rows.finish();
 }

@@ -29,7 +29,7 @@ export interface ParseEmbeddingOptions extends ReadEmbeddingOptions {
 }
 
 /** An embedding's bytes, and its list of ids in case it needs one. */
-export interface EmbeddingSource extends Pick<ReadContext, "name" | "blob"> {
+export interface EmbeddingSource extends Pick<ReadContext, "name" | "randomAccess"> {
   chunks: Chunks;
   idList(): Promise<{ name: string; chunks: Chunks } | undefined>;
   /** The user has supplied the list, so it must not go unused. */
@@ -77,7 +77,7 @@ export async function embeddingFrom(source: EmbeddingSource, options: ReadEmbedd
   const chunks = source.chunks[Symbol.asyncIterator]();
   try {
     const [read, all] = await open({ ...source, chunks: { [Symbol.asyncIterator]: () => chunks } }, options);
-    return await withIds(await read(all, { ...options, name: source.name, blob: source.blob }), source, options);
+    return await withIds(await read(all, { ...options, ...source }), source, options);
   } finally {
     // A reader that stops early would leave the file open.
     await chunks.return?.();

@@ -1,4 +1,5 @@
 // What the readers of all formats share: limits, messages, and gathering rows.
+import type { AsyncBuffer } from "hyparquet";
 import { withRoom } from "../../base/arrays.ts";
 import { NodevecError, quote } from "../../base/errors.ts";
 import { byteSize, counted } from "../../base/words.ts";
@@ -6,6 +7,7 @@ import type { Model } from "../../embedding/embedding.ts";
 import type { NodeTypes } from "../../graph/csr.ts";
 import { IdTable } from "../../graph/ids.ts";
 import type { Chunks } from "../bytes.ts";
+import { type Row, Scanner } from "../table/scanner.ts";
 import { firstNonFinite } from "./finite.ts";
 
 export interface ReadContext {
@@ -14,7 +16,7 @@ export interface ReadContext {
   encoding?: string;
   keepModel?: boolean;
   /** The same bytes for reading in any order, where that is possible. */
-  blob?: () => Promise<Blob | undefined>;
+  randomAccess?: () => Promise<AsyncBuffer | undefined>;
   signal?: AbortSignal;
   onNote?: (text: string) => void;
 }
@@ -33,6 +35,22 @@ export type Reader = (chunks: Chunks, context: ReadContext) => Promise<Parsed>;
 export const LIMITS = { rows: 2 ** 28, dimensions: 2 ** 16, numbers: 2 ** 32 - 1, types: 2 ** 16 };
 const MOST_BLOCK_NUMBERS = 1 << 22;
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** Puts a line or a row number into words for a message. 0 stands for the whole file. */
+export type Where = (place: number) => string;
+
+export function atLine(name: string): Where {
+  return (line) => (line > 0 ? `${name}:${line}` : name);
+}
+
+export function atRow(name: string): Where {
+  return (row) => (row > 0 ? `${name}, row ${row}` : name);
+}
+
+/** Visits each line that holds something, as a row of one cell without the blanks around it. */
+export function eachLine(chunks: Chunks, name: string, visit: (row: Row) => void): Promise<void> {
+  return new Scanner(name, { delimiter: "\n", raw: true }, visit).read(chunks);
+}
 
 export function checkShape(where: string, rows: number, dimensions: number): void {
   if (dimensions === 0) throw new NodevecError(`${where}: found no numbers. Check that this is an embedding.`);
@@ -86,13 +104,13 @@ export function isValidUtf8(bytes: Uint8Array, start: number, end: number): bool
   }
 }
 
-/** One id for each row, and perhaps a type. `place` is a line or a row number, which `where` puts into words. */
+/** One id for each row, and perhaps a type. */
 export class RowIds {
   readonly table = new IdTable();
   private readonly typeNames = new IdTable();
   private typeOf = new Uint16Array(0);
 
-  constructor(readonly where: (place: number) => string) {}
+  constructor(readonly where: Where) {}
 
   addBytes(bytes: Uint8Array, start: number, end: number, place: number): void {
     if (!isValidUtf8(bytes, start, end)) {
@@ -136,7 +154,7 @@ export class RowMatrix {
   private used = 0;
 
   constructor(
-    private readonly where: (place: number) => string,
+    private readonly where: Where,
     readonly dimensions: number,
     place: number,
     declaredRows: number = 0,
@@ -167,10 +185,10 @@ export class RowMatrix {
   }
 
   /** Each block is given back to the system once it is copied, so the matrix is never held twice. */
-  finish(place: number): Float32Array {
+  finish(): Float32Array {
     const length = this.size * this.dimensions;
     if (this.blocks[0].length === length) return this.blocks[0];
-    const vectors = allocate(this.where(place), Float32Array, length);
+    const vectors = allocate(this.where(0), Float32Array, length);
     let at = 0;
     for (const block of this.blocks) {
       const part = block.subarray(0, Math.min(block.length, length - at));

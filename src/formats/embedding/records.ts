@@ -1,7 +1,7 @@
 // Rows that a library has turned into values: those of JSON Lines and Parquet.
 import { NodevecError, quote } from "../../base/errors.ts";
 import { type Column, chooseColumns, type Roles } from "./columns.ts";
-import { type Parsed, type ReadContext, RowIds, RowMatrix } from "./reading.ts";
+import { type Parsed, type ReadContext, RowIds, RowMatrix, type Where } from "./reading.ts";
 
 function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
@@ -22,7 +22,7 @@ export class RecordRows {
   constructor(
     first: Record<string, unknown>,
     place: number,
-    private readonly where: (place: number) => string,
+    private readonly where: Where,
     context: ReadContext,
     declaredRows?: number,
   ) {
@@ -40,9 +40,9 @@ export class RecordRows {
     this.ids.add(this.textOf(record, id, place), place, type === undefined ? type : this.textOf(record, type, place));
   }
 
-  finish(place: number): Parsed {
+  finish(): Parsed {
     const { ids, matrix, roles } = this;
-    const [vectors, { dimensions }] = [matrix.finish(place), matrix];
+    const [vectors, { dimensions }] = [matrix.finish(), matrix];
     return { ids: roles.id === undefined ? null : ids.table, types: ids.types, vectors, dimensions };
   }
 

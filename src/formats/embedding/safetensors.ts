@@ -7,7 +7,7 @@ import type { IdTable } from "../../graph/ids.ts";
 import type { RunOptions } from "../../jobs/run.ts";
 import type { Chunks } from "../bytes.ts";
 import { ByteReader, FLOAT_KINDS, type MatrixLayout, readMatrix } from "./byte-reader.ts";
-import { allocate, type Parsed, type ReadContext, RowIds } from "./reading.ts";
+import { allocate, atRow, type Parsed, type ReadContext, RowIds } from "./reading.ts";
 import {
   ARRAYS,
   type Dtype,
@@ -118,7 +118,7 @@ function unpackIds(name: string, tensors: Tensors, rows: number): IdTable {
   if (!ascends || offsets.length !== rows + 1 || offsets[rows] !== bytes.length) {
     throw damaged(name, "its ids do not match its vectors");
   }
-  const ids = new RowIds((row) => `${name}, row ${row}`);
+  const ids = new RowIds(atRow(name));
   for (let row = 0; row < rows; row++) ids.addBytes(bytes, offsets[row], offsets[row + 1], row + 1);
   return ids.table;
 }
@@ -128,7 +128,7 @@ function numericIds(name: string, tensors: Tensors, rows: number): IdTable | nul
   const numbers = tensors.get("ids")?.data;
   if (!numbers) return null;
   if (numbers.length !== rows) throw new NodevecError(`${name}: it has ${numbers.length} ids for ${rows} vectors.`);
-  const ids = new RowIds((row) => `${name}, row ${row}`);
+  const ids = new RowIds(atRow(name));
   for (let row = 0; row < rows; row++) ids.add(String(numbers[row]), row + 1);
   return ids.table;
 }

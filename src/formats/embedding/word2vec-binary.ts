@@ -6,7 +6,7 @@ import type { RunOptions } from "../../jobs/run.ts";
 import { type Chunks, peek } from "../bytes.ts";
 import { ByteReader } from "./byte-reader.ts";
 import { firstNonFinite } from "./finite.ts";
-import { cutShort, notANumber, type Parsed, type ReadContext, RowIds, RowMatrix } from "./reading.ts";
+import { atRow, cutShort, notANumber, type Parsed, type ReadContext, RowIds, RowMatrix } from "./reading.ts";
 import { type Content, rowBlocks, utf8 } from "./writing.ts";
 
 const [LINE_FEED, SPACE] = [0x0a, 0x20];
@@ -62,7 +62,7 @@ export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parse
   const header = /^(\d+) (\d+) ?\r?\n/.exec(String.fromCharCode(...head.subarray(0, 64)));
   if (!header) throw new NodevecError(`${name}: word2vec binary starts with a line "ROWS DIMENSIONS"; this does not.`);
   const [rows, dimensions] = [Number(header[1]), Number(header[2])];
-  const where = (row: number): string => (row > 0 ? `${name}, row ${row}` : name);
+  const where = atRow(name);
   const [ids, matrix] = [new RowIds(where), new RowMatrix(where, dimensions, 0, rows)];
   const reader = new ByteReader(all, name);
   await reader.pass(header[0].length, "its header");
@@ -73,5 +73,5 @@ export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parse
   if (!(await reader.isAtEnd())) {
     throw new NodevecError(`${name}: more follows the ${rows} rows in its header. Check that it holds float32 values.`);
   }
-  return { ids: ids.table, vectors: matrix.finish(0), dimensions };
+  return { ids: ids.table, vectors: matrix.finish(), dimensions };
 }

@@ -5,15 +5,18 @@ import { counted } from "../../base/words.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";
 import type { Chunks } from "../bytes.ts";
-import { forEachLine, lineText } from "./lines.ts";
+import type { Row } from "../table/scanner.ts";
 import {
+  atLine,
   cutShort,
+  eachLine,
   noRows,
   notANumber,
   type Parsed,
   type ReadContext,
   RowIds,
   RowMatrix,
+  type Where,
   wrongLength,
 } from "./reading.ts";
 import { FloatScanner, looksFractional, looksNumeric, parseFloat32 } from "./scan-floats.ts";
@@ -27,10 +30,6 @@ export function write(embedding: Embedding, run: RunOptions): Content[] {
   return [textRows(embedding, run, { header: `${size} ${dimensions}\n`, prefix, separator: " ", suffix: "\n" })];
 }
 
-function fieldsOf(text: string): string[] {
-  return text.match(/[^ \t]+/g) ?? [];
-}
-
 class TextRows {
   readonly ids: RowIds;
   readonly matrix: RowMatrix;
@@ -40,7 +39,7 @@ class TextRows {
   private readonly scanner = new FloatScanner(SPACE);
 
   constructor(
-    private readonly where: (line: number) => string,
+    private readonly where: Where,
     first: string[],
     private readonly firstLine: number,
   ) {
@@ -51,7 +50,9 @@ class TextRows {
     this.matrix = new RowMatrix(where, dimensions, firstLine, this.declared);
   }
 
-  add(bytes: Uint8Array, start: number, end: number, line: number): void {
+  add(row: Row): void {
+    const { bytes, line } = row;
+    const [start, end] = [row.starts[0], row.ends[0]];
     const { scanner, matrix, declared, hasIds } = this;
     if (line === this.firstLine && declared !== undefined) return;
     if (matrix.size === declared) {
@@ -61,15 +62,15 @@ class TextRows {
     let idEnd = start;
     while (hasIds && idEnd < end && bytes[idEnd] !== SPACE && bytes[idEnd] !== TAB) idEnd++;
     if (scanner.scan(bytes, idEnd + Number(hasIds), end, matrix.row) < matrix.dimensions || scanner.at < end) {
-      this.readUnusual(lineText(bytes, start, end, this.where(line)), line);
+      this.readUnusual(row.text(0), line);
     } else if (hasIds) this.ids.addBytes(bytes, start, idEnd, line);
     matrix.push(line);
   }
 
-  finish(name: string, lastLine: number): Parsed {
+  finish(name: string): Parsed {
     const { ids, matrix, declared = 0 } = this;
     if (matrix.size < declared) throw cutShort(name, `it has ${matrix.size} of the ${declared} rows in its first line`);
-    return { ids: this.hasIds ? ids.table : null, vectors: matrix.finish(lastLine), dimensions: matrix.dimensions };
+    return { ids: this.hasIds ? ids.table : null, vectors: matrix.finish(), dimensions: matrix.dimensions };
   }
 
   /** A row with tabs, with a fault, or with spaces in its id. Such an id must not end in a number, or it is ambiguous. */
@@ -89,15 +90,11 @@ class TextRows {
 }
 
 export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parsed> {
-  const where = (line: number): string => `${name}:${line}`;
   let rows: TextRows | undefined;
-  const lines = await forEachLine(chunks, name, (bytes, from, end, line) => {
-    let start = from;
-    while (start < end && (bytes[start] === SPACE || bytes[start] === TAB)) start++;
-    if (start === end) return;
-    rows ??= new TextRows(where, fieldsOf(lineText(bytes, start, end, where(line))), line);
-    rows.add(bytes, start, end, line);
+  await eachLine(chunks, name, (row) => {
+    rows ??= new TextRows(atLine(name), row.text(0).split(/[ \t]+/), row.line);
+    rows.add(row);
   });
   if (!rows) throw noRows(name);
-  return rows.finish(name, lines);
+  return rows.finish(name);
 }
