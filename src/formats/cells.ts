@@ -22,12 +22,12 @@ function quoted(text: string): string {
 /** Semicolons and tabs are quoted too, as some spreadsheets split on them. */
 export function csvCell(text: string): string {
   if (needsGuard(text)) return quoted(`'${text}`);
-  return /[",;\t\r\n]|^[\s#%]|\s$|^$/.test(text) ? quoted(text) : text;
+  return /[",;\t\r\n]|^[\s#%]|\s$/.test(text) ? quoted(text) : text;
 }
 
 /** Bare wherever a reader can tell where it ends, since `cut` and `join` know nothing of quotes. */
 export function tsvCell(text: string): string {
-  return /[\t\r\n]|^["\ufeff]|^$/.test(text) ? quoted(text) : text;
+  return /[\t\r\n]|^[" \ufeff]| $/.test(text) ? quoted(text) : text;
 }
 
 export function guardNote(count: number, noun: string): string {

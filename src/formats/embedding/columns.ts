@@ -51,7 +51,7 @@ function vectorOf(columns: Column[], names: string[], free: number[], where: str
   }
   const series = numberedSeries(names, free);
   const numbers = free.filter((index) => columns[index].kind === "number" && !OTHER_NAME.test(names[index]));
-  return { numbers: series.length > 1 || numbers.length === 0 ? series : numbers };
+  return { numbers: series.length > numbers.length / 2 ? series : numbers };
 }
 
 export function chooseColumns(columns: Column[], where: string, { name, onNote }: ReadContext): Roles {

@@ -47,7 +47,7 @@ export function checkIds(format: Format, ids: IdTable, types: NodeTypes | null, 
     if (bytes.length > 0 && bytes.every((byte) => byte > 0x20 && byte < 0x80)) continue;
     const id = ids.at(row);
     if (!pattern.test(id) || (wanted !== undefined && types?.of[row] !== wanted)) continue;
-    const others = `${id.includes("\0") ? "" : ".tsv, .csv, "}.jsonl, .parquet or .safetensors`;
+    const others = `${formats.tsv.refuses?.[0].test(id) ? "" : ".tsv, .csv, "}.jsonl, .parquet or .safetensors`;
     throw new NodevecError(`The id ${quote(id)} ${fault}, which ${format.title} cannot hold. Write ${others}.`);
   }
 }

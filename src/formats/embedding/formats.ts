@@ -19,12 +19,18 @@ export interface Format {
 }
 
 const NO_BLANKS: Format["refuses"] = [/[ \t\n\v\f\r\0]|^$/, "is empty or holds white space"];
+const NOT_EMPTY: Format["refuses"] = [/\0|^$/, "is empty or holds a NUL"];
 const ONE_A_LINE: Format["refuses"] = [/[\t\n\r\0]|^\s|\s$|^$/, "is empty, padded, or holds a tab or a line break"];
 
 /** Where the ids of a bare matrix are kept: vectors.ids.txt for vectors.npy, and the projector's own pair. */
 export function idsPathFor(path: string): string {
   if (/(^|[\\/])tensors\.tsv$/.test(path)) return path.replace(/tensors\.tsv$/, "metadata.tsv");
   return `${path.replace(/(\.(?!gz$)\w+)?(\.gz)?$/i, "")}.ids.txt`;
+}
+
+async function tableReader(kind: "csv" | "tsv" | "projector"): Promise<Reader> {
+  const { readTable } = await import("./table-reader.ts");
+  return (chunks, context) => readTable(chunks, context, kind);
 }
 
 const table = {
@@ -46,16 +52,16 @@ const table = {
   csv: {
     title: "CSV",
     extensions: ["csv"],
-    refuses: [/\0/, "holds a NUL"],
+    refuses: NOT_EMPTY,
     writer: async () => (await import("./table.ts")).writeCsv,
-    reader: async () => (await import("./table.ts")).readCsv,
+    reader: () => tableReader("csv"),
   },
   tsv: {
     title: "TSV",
     extensions: ["tsv", "tab"],
-    refuses: [/\0/, "holds a NUL"],
+    refuses: NOT_EMPTY,
     writer: async () => (await import("./table.ts")).writeTsv,
-    reader: async () => (await import("./table.ts")).readTsv,
+    reader: () => tableReader("tsv"),
   },
   jsonl: {
     title: "JSON Lines",
@@ -86,7 +92,7 @@ const table = {
     files: (path) =>
       ["tensors.tsv", "metadata.tsv", "projector_config.pbtxt"].map((file) => `${path.replace(/\/$/, "")}/${file}`),
     writer: async () => (await import("./projector.ts")).write,
-    reader: async () => (await import("./projector.ts")).read,
+    reader: () => tableReader("projector"),
   },
   pgvector: {
     title: "pgvector",
