@@ -30,7 +30,9 @@ export async function readEmbedding(path: string, options: ReadEmbeddingFileOpti
     name: inputName(path),
     chunks: openBytes(path, signal),
     randomAccess: async () =>
-      path !== "-" && (await kindAt(path)) === "file" ? (await import("hyparquet")).asyncBufferFromFile(path) : undefined,
+      path !== "-" && (await kindAt(path)) === "file"
+        ? (await import("hyparquet")).asyncBufferFromFile(path)
+        : undefined,
     idList: async () =>
       ids !== undefined || (path !== "-" && (await kindAt(idsPath)))
         ? { name: inputName(idsPath), chunks: openBytes(idsPath, signal) }
@@ -44,7 +46,9 @@ async function checkDestination(path: string, name: EmbeddingFormat): Promise<vo
   const { title, files, isBinary } = formats[name];
   const kind = isStdout(path) ? "other" : await kindAt(path);
   if (files && (kind === "other" || path.startsWith("/dev/fd/"))) {
-    throw new NodevecError(`Writing ${title} takes several files. Give -o the name of a ${isBinary ? "file" : "folder"}.`);
+    throw new NodevecError(
+      `Writing ${title} takes several files. Give -o the name of a ${isBinary ? "file" : "folder"}.`,
+    );
   }
   if (isBinary && isStdout(path) && process.stdout.isTTY) {
     throw new NodevecError(`Will not write ${title} to a terminal. Pass -o, or redirect the output.`);

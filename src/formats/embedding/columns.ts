@@ -66,7 +66,9 @@ export function chooseColumns(columns: Column[], where: string, { name, onNote }
   const vector = vectorOf(columns, names, free, where);
   const used = new Set([vector.list, ...vector.numbers]);
   const spare = free.filter((index) => !used.has(index));
-  const id = named ?? spare.find((index) => columns[index].kind === "text" && !OTHER_NAME.test(names[index])) ??
+  const id =
+    named ??
+    spare.find((index) => columns[index].kind === "text" && !OTHER_NAME.test(names[index])) ??
     spare.find((index) => index === 0 || /^(__)?index/.test(names[index]));
   const ignored = spare.filter((index) => index !== id).map((index) => quote(columns[index].name));
   if (ignored.length > 0 && (vector.list !== undefined || vector.numbers.length > 0)) {

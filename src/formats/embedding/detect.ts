@@ -26,7 +26,11 @@ function isBinaryWord2vec(text: string, isNamedSo: boolean): boolean {
   if (!start) return false;
   const dimensions = Number(start[1]);
   const values = text.slice(start[0].length, start[0].length + 4 * dimensions);
-  const fields = text.slice(start[0].length).split(/[\r\n]/, 1)[0].trim().split(" ");
+  const fields = text
+    .slice(start[0].length)
+    .split(/[\r\n]/, 1)[0]
+    .trim()
+    .split(" ");
   // The four bytes of a float may spell a short number by chance, but not a row of them.
   if (fields.length === dimensions && fields.every(looksNumeric) && (dimensions > 2 || !isNamedSo)) return false;
   if (isNamedSo || /[\0-\x08\x0e-\x1f]/.test(values)) return true;
@@ -49,7 +53,9 @@ export function detectBinary(head: Uint8Array, name: string): EmbeddingFormat | 
 /** The format of a text file, from its start as UTF-8. */
 export function detectText(head: Uint8Array, name: string): EmbeddingFormat {
   const named = formatByExtension(name);
-  const lines = binaryText(head).trimStart().split(/[\r\n]+/, 2);
+  const lines = binaryText(head)
+    .trimStart()
+    .split(/[\r\n]+/, 2);
   const [first, second = ""] = lines;
   if (named === "pgvector") {
     throw new NodevecError(`${name}: rows for pgvector are written, not read. Keep a copy in another format.`);

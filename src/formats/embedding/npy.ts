@@ -40,7 +40,9 @@ function layoutOf(header: string, name: string): MatrixLayout {
     throw new NodevecError(`${name}: the array's type is ${quote(type)}. Save a matrix of floats, as .astype("f4").`);
   }
   if (shape.length !== 2) {
-    throw new NodevecError(`${name}: the array's shape is (${shape.join(", ")}). Save a matrix with a row for each id.`);
+    throw new NodevecError(
+      `${name}: the array's shape is (${shape.join(", ")}). Save a matrix with a row for each id.`,
+    );
   }
   return {
     rows: Number(shape[0]),
@@ -55,6 +57,7 @@ export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parse
   const reader = new ByteReader(chunks, name);
   const layout = layoutOf(await readHeader(reader), name);
   const vectors = await readMatrix(reader, layout);
-  if (!(await reader.isAtEnd())) throw new NodevecError(`${name}: more data follows the matrix. Save one array a file.`);
+  if (!(await reader.isAtEnd()))
+    throw new NodevecError(`${name}: more data follows the matrix. Save one array a file.`);
   return { ids: null, vectors, dimensions: layout.dimensions };
 }

@@ -17,7 +17,9 @@ function schemaOf(textColumns: string[]): SchemaElement[] {
   const repetition_type = "REQUIRED";
   return [
     { name: "root", num_children: textColumns.length + 1 },
-    ...textColumns.map((name): SchemaElement => ({ name, type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type })),
+    ...textColumns.map(
+      (name): SchemaElement => ({ name, type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type }),
+    ),
     { name: "vector", converted_type: "LIST", repetition_type, num_children: 1 },
     { name: "list", repetition_type: "REPEATED", num_children: 1 },
     { name: "element", type: "FLOAT", repetition_type },
@@ -74,7 +76,9 @@ async function openAnywhere(chunks: Chunks, { randomAccess }: ReadContext): Prom
 }
 
 function needsCompressors({ row_groups: groups }: FileMetaData): boolean {
-  return groups.some(({ columns }) => columns.some((own) => !/^(UNCOMPRESSED|SNAPPY)$/.test(`${own.meta_data?.codec}`)));
+  return groups.some(({ columns }) =>
+    columns.some((own) => !/^(UNCOMPRESSED|SNAPPY)$/.test(`${own.meta_data?.codec}`)),
+  );
 }
 
 async function readGroups(file: AsyncBuffer, context: ReadContext): Promise<Parsed> {

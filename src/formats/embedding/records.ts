@@ -59,7 +59,8 @@ export class RecordRows {
     if (typeof value === "string") return value;
     if (typeof value === "bigint" || Number.isSafeInteger(value)) return String(value);
     // A larger number has already lost digits.
-    const fault = typeof value === "number" ? "is not a whole number below 2^53. Write it as a string" : "is missing. Add it";
+    const fault =
+      typeof value === "number" ? "is not a whole number below 2^53. Write it as a string" : "is missing. Add it";
     throw new NodevecError(`${this.where(place)}: ${quote(this.keys[index])} ${fault}.`);
   }
 }

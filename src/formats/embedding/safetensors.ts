@@ -57,7 +57,11 @@ function* content(embedding: Embedding, run: RunOptions): Content {
   const metadata = {
     nodevec: String(VERSION),
     types: types ? JSON.stringify(types.names) : undefined,
-    ...(model && { method: model.method, options: JSON.stringify(model.options), details: JSON.stringify(model.details) }),
+    ...(model && {
+      method: model.method,
+      options: JSON.stringify(model.options),
+      details: JSON.stringify(model.details),
+    }),
   };
   yield encodeHeader(metadata, entries);
   for (const [name, { data }] of tensors) yield* name === "vectors" ? rawVectors(embedding, run) : rawBytes(data);
@@ -70,7 +74,9 @@ export function write(embedding: Embedding, run: RunOptions): Content[] {
 function checkVersion(name: string, version: string): void {
   if (!/^[1-9]\d*$/.test(version)) throw damaged(name, `its version is ${quote(version)}`);
   if (Number(version) <= VERSION) return;
-  throw new NodevecError(`${name}: this model has version ${version}, and this nodevec reads ${VERSION}. Upgrade nodevec.`);
+  throw new NodevecError(
+    `${name}: this model has version ${version}, and this nodevec reads ${VERSION}. Upgrade nodevec.`,
+  );
 }
 
 /** The tensor named "vectors" or, in another tool's file, the only matrix of floats. */
@@ -80,7 +86,8 @@ function findVectors(name: string, entries: Entry[], isOurs: boolean): Entry {
   if (named) return named;
   if (isOurs) throw damaged(name, "it has no vectors");
   if (matrices.length === 1) return matrices[0];
-  if (matrices.length === 0) throw new NodevecError(`${name}: no tensor is a matrix of floats, so this is no embedding.`);
+  if (matrices.length === 0)
+    throw new NodevecError(`${name}: no tensor is a matrix of floats, so this is no embedding.`);
   const names = matrices.slice(0, 3).map((entry) => quote(entry.name));
   throw new NodevecError(
     `${name}: ${matrices.length} tensors could be the embedding, such as ${names.join(", ")}. Name one "vectors".`,

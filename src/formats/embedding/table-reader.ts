@@ -66,7 +66,9 @@ class TableRows {
     const { list, numbers } = this.layout;
     const first = row.text(list ?? numbers[0]);
     if (list !== undefined) return !listItems(first);
-    return row.count === this.layout.width ? Number.isNaN(parseFloat32(first)) && !row.texts().some(looksFractional) : !looksFractional(first);
+    return row.count === this.layout.width
+      ? Number.isNaN(parseFloat32(first)) && !row.texts().some(looksFractional)
+      : !looksFractional(first);
   }
 
   private readRun({ bytes, starts, ends }: Row): boolean {

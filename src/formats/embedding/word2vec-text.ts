@@ -57,7 +57,9 @@ class TextRows {
     if (line === this.firstLine && declared !== undefined) return;
     if (matrix.size === declared) {
       const advice = "Check that the file is one embedding, and not an edge list.";
-      throw new NodevecError(`${this.where(line)}: the first line promises only ${counted(declared, "row")}. ${advice}`);
+      throw new NodevecError(
+        `${this.where(line)}: the first line promises only ${counted(declared, "row")}. ${advice}`,
+      );
     }
     let idEnd = start;
     while (hasIds && idEnd < end && bytes[idEnd] !== SPACE && bytes[idEnd] !== TAB) idEnd++;
