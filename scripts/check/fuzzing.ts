@@ -3,6 +3,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { NodevecError } from "../../src/base/errors.ts";
+import { Random } from "../../src/base/random.ts";
 
 export interface FuzzTarget {
   /** A file name, which the parser may take as a hint. */
@@ -56,11 +57,8 @@ async function attempt(target: FuzzTarget, bytes: Uint8Array, pieceSize: number)
 
 /** Tries `rounds` mutated files. At the first failure it saves the input and sets the exit code. */
 export async function fuzz(target: FuzzTarget, rounds: number, seed: number = 1): Promise<void> {
-  let state = seed;
-  const draw: Draw = (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
+  const random = new Random(seed);
+  const draw: Draw = (below) => random.below(below);
   const counts: Record<string, number> = { read: 0, refused: 0 };
   for (let round = 0; round < rounds; round++) {
     let bytes = target.samples[draw(target.samples.length)];

@@ -27,7 +27,7 @@ export function csvCell(text: string): string {
 
 /** Bare wherever a reader can tell where it ends, since `cut` and `join` know nothing of quotes. */
 export function tsvCell(text: string): string {
-  return /[\t\r\n]|^[" \ufeff]| $/.test(text) ? quoted(text) : text;
+  return /[\t\r\n]|^[" \ufeff]|^[#%](?!\w)| $/.test(text) ? quoted(text) : text;
 }
 
 export function guardNote(count: number, noun: string): string {

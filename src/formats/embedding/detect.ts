@@ -7,12 +7,16 @@ import { looksNumeric } from "./scan-floats.ts";
 export const HEAD_BYTES = 1 << 14;
 
 /** Files that people take for embeddings, by their first bytes. */
-const FOREIGN: [signature: RegExp, kind: string, advice: string][] = [
-  [/^PK\x03\x04/, "a zip archive (.npz, PyTorch or Excel)", "Save the matrix as .npy, .safetensors or .csv"],
-  [/^\x80[\x02-\x05]/, "a Python pickle", "In gensim, write it with save_word2vec_format"],
-  [/^\xba\x16O\//, "a fastText model", "Use its .vec file"],
-  [/^\x89HDF|^MATLAB 5/, "an HDF5 or MATLAB file", "Save the matrix as .npy or .csv"],
-  [/^(BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd)/, "compressed, but not by gzip", "Unpack it first"],
+const FOREIGN: [signatures: string[], kind: string, advice: string][] = [
+  [["PK\x03\x04"], "a zip archive (.npz, PyTorch or Excel)", "Save the matrix as .npy, .safetensors or .csv"],
+  [
+    ["\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"],
+    "a Python pickle",
+    "In gensim, write it with save_word2vec_format",
+  ],
+  [["\xba\x16O/"], "a fastText model", "Use its .vec file"],
+  [["\x89HDF", "MATLAB 5"], "an HDF5 or MATLAB file", "Save the matrix as .npy or .csv"],
+  [["BZh91AY", "\xfd7zXZ", "\x28\xb5\x2f\xfd"], "compressed, but not by gzip", "Unpack it first"],
 ];
 
 /** One character for each byte. */
@@ -33,7 +37,7 @@ function isBinaryWord2vec(text: string, isNamedSo: boolean): boolean {
     .split(" ");
   // The four bytes of a float may spell a short number by chance, but not a row of them.
   if (fields.length === dimensions && fields.every(looksNumeric) && (dimensions > 2 || !isNamedSo)) return false;
-  if (isNamedSo || /[\0-\x08\x0e-\x1f]/.test(values)) return true;
+  if (isNamedSo || /[^\s -\xff]/.test(values)) return true;
   return /[\x80-\xff]/.test(values.split(/[\r\n]/, 1)[0]) && !fields.slice(-dimensions).every(looksNumeric);
 }
 
@@ -43,8 +47,8 @@ export function detectBinary(head: Uint8Array, name: string): EmbeddingFormat | 
   if (startsWith(head, "\x93NUMPY")) return "npy";
   if (startsWith(head, "PAR1") && (head[4] === 0x15 || named === "parquet")) return "parquet";
   const text = binaryText(head);
-  if (/^[^]{4}\0{4}\{/.test(text)) return "safetensors";
-  const foreign = FOREIGN.find(([signature]) => signature.test(text));
+  if (text.startsWith("\0\0\0\0{", 4)) return "safetensors";
+  const foreign = FOREIGN.find(([signatures]) => signatures.some((signature) => text.startsWith(signature)));
   if (foreign) throw new NodevecError(`${name}: this is ${foreign[1]}, which nodevec does not read. ${foreign[2]}.`);
   if (named === "npy" || named === "parquet" || named === "safetensors") return named;
   return isBinaryWord2vec(text, named === "word2vec-binary") ? "word2vec-binary" : undefined;

@@ -1,5 +1,6 @@
 // Parquet: a column of ids and a column that holds a list of floats in each row.
-import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
+import type { AsyncBuffer, FileMetaData } from "hyparquet";
+import type { SchemaElement } from "hyparquet-writer";
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";

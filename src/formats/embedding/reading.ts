@@ -161,7 +161,7 @@ export class RowMatrix {
   ) {
     checkShape(where(place), declaredRows, dimensions);
     this.row = new Float32Array(dimensions);
-    this.blocks.push(allocate(where(place), Float32Array<ArrayBuffer>, declaredRows * dimensions));
+    this.blocks.push(allocate(where(place), Float32Array, declaredRows * dimensions));
   }
 
   push(place: number): void {

@@ -38,10 +38,15 @@ function holdsValue(cell: string): boolean {
   return looksNumeric(cell) || isList(cell);
 }
 
+/** A row that starts with # may be a vector, so the scanner must not drop it. */
+export function dialectOf(delimiter: string): { delimiter: string; keepComments: boolean } {
+  return { delimiter, keepComments: true };
+}
+
 /** The first rows that are not comments. */
 function sampleRows(head: Uint8Array, isWhole: boolean, delimiter: string): Sample[] {
   const samples: Sample[] = [];
-  const scanner = new Scanner("", { delimiter, keepComments: true }, (row) => {
+  const scanner = new Scanner("", dialectOf(delimiter), (row) => {
     if (samples.length === SAMPLE_ROWS) return;
     const cells = Array.from({ length: row.count }, (_, cell) => lenient.decode(row.bytesOf(cell)));
     while (cells.at(-1) === "") cells.pop();
@@ -88,22 +93,36 @@ function isNumberedHeader(cells: string[], below: Sample[]): boolean {
 
 function isHeader(cells: string[], below: Sample[]): boolean {
   if (cells.some((cell) => looksFractional(cell) || isList(cell))) return false;
-  if (!cells.some(looksNumeric) || cells[0] === "" || cells.some(isIdName)) return true;
+  const numbers = cells.filter(looksNumeric);
+  if (numbers.length === 0) return true;
+  // Whole numbers beside a name such as "id" or none are years or the like, if they differ.
+  if ((cells[0] === "" || cells.some(isIdName)) && new Set(numbers).size === numbers.length) return true;
   return isNumberedHeader(cells, below);
 }
 
-/** The index of the header, or -1. What stands above it is a title, unless it could be a row of the table. */
+/** The commonest width among the rows that hold numbers; on a tie, the greater. */
+function usualWidth(samples: Sample[]): number {
+  const widths = samples.filter(({ cells }) => cells.some(holdsValue)).map(({ cells }) => cells.length);
+  const count = (width: number): number => widths.filter((own) => own === width).length;
+  return widths.toSorted((a, b) => count(b) - count(a) || b - a)[0] ?? 0;
+}
+
+/** The index of the header, or -1: the first row as wide as the vectors' rows, among those that stand above them. */
 function findHeader(samples: Sample[]): number {
-  const width = samples.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  for (const [index, { cells, marked }] of samples.entries()) {
-    const below = samples.slice(index + 1);
-    const next = below[0]?.cells ?? [];
-    const fits = cells.length > 1 && next.length <= cells.length + 1 && next.some(holdsValue);
-    if (fits && isHeader(cells, below) && !isNumberedHeader(next, below.slice(1))) return index;
-    const isRow = cells.length === width ? cells.slice(1).some(holdsValue) : cells.some(looksFractional) && !marked;
-    if (isRow) break;
-  }
-  return -1;
+  const width = usualWidth(samples);
+  const first = samples.findIndex(
+    ({ cells, marked }, index) =>
+      (cells.length >= width ? cells.some(holdsValue) : cells.some(looksFractional) && !marked) &&
+      !isHeader(cells, samples.slice(index + 1)),
+  );
+  const above = samples.slice(0, Math.max(first, 0));
+  const wide = above.map(({ cells }) => cells.length > 1 && (cells.length >= width || cells.some(isIdName)));
+  const named = above.findIndex(({ cells }, index) => wide[index] && (cells[0] === "" || cells.some(isIdName)));
+  const header = named >= 0 ? named : wide.findIndex((isWide, index) => isWide && !above[index].marked);
+  if (header >= 0) return header;
+  // R leaves the column of row names out of the header.
+  const last = above.at(-1)?.cells ?? [];
+  return last.length === width - 1 && width > 2 && !last.some(looksNumeric) ? above.length - 1 : -1;
 }
 
 function kindOf(rows: Sample[], column: number): Column["kind"] {
@@ -113,7 +132,6 @@ function kindOf(rows: Sample[], column: number): Column["kind"] {
 }
 
 function rolesByHeader(header: Sample, rows: Sample[], context: ReadContext): [roles: Roles, width: number] {
-  // R leaves the column of row names out of the header.
   const isShort = rows.every(({ cells }) => cells.length === header.cells.length + 1) && !header.cells.some(isIdName);
   const names = isShort ? ["", ...header.cells] : header.cells;
   const columns = names.map((name, column) => ({ name, kind: kindOf(rows, column) }));
@@ -130,13 +148,14 @@ function rolesByPlace(rows: Sample[], isBare: boolean): [roles: Roles, width: nu
 /** `isBare` says that the table has neither a header nor ids. */
 export function layoutOf(samples: Sample[], isBare: boolean, context: ReadContext): Layout {
   const header = isBare ? -1 : findHeader(samples);
-  const width = samples.at(-1)?.cells.length;
   const isRow = ({ cells, marked }: Sample): boolean =>
-    marked ? cells.length >= Math.min(width ?? 0, 3) && holdsValue(cells[cells.length - 1]) : cells.some(holdsValue);
+    marked ? cells.slice(1).every(holdsValue) : cells.some(holdsValue);
   const first = header >= 0 ? header + 1 : samples.findIndex(isRow);
   if (first < 0) throw noRows(context.name);
-  const rows = samples.slice(first).filter((row, index) => index === 0 || !row.marked || isRow(row));
+  const after = samples.slice(first);
+  const rows = after.filter((row) => !row.marked || (header < 0 ? isRow(row) : holdsValue(row.cells.at(-1) ?? "")));
+  if (rows.length === 0) throw noRows(context.name);
   const [roles, cells] = header >= 0 ? rolesByHeader(samples[header], rows, context) : rolesByPlace(rows, isBare);
   const dimensions = roles.list === undefined ? roles.numbers.length : listItems(rows[0].cells[roles.list])?.length;
-  return { ...roles, firstLine: rows[0].line, width: cells, dimensions: dimensions ?? 0 };
+  return { ...roles, firstLine: after[0].line, width: cells, dimensions: dimensions ?? 0 };
 }

@@ -12,8 +12,8 @@ import {
   type Where,
   wrongLength,
 } from "./reading.ts";
-import { FloatScanner, looksFractional, POINT, parseFloat32 } from "./scan-floats.ts";
-import { chooseDelimiter, type Layout, layoutOf, listItems } from "./table-layout.ts";
+import { FloatScanner, looksNumeric, POINT, parseFloat32 } from "./scan-floats.ts";
+import { chooseDelimiter, dialectOf, type Layout, layoutOf, listItems } from "./table-layout.ts";
 
 const COMMA = 0x2c;
 /** Room for a header and a row of the most dimensions allowed. */
@@ -65,10 +65,7 @@ class TableRows {
   private isComment(row: Row): boolean {
     const { list, numbers } = this.layout;
     const first = row.text(list ?? numbers[0]);
-    if (list !== undefined) return !listItems(first);
-    return row.count === this.layout.width
-      ? Number.isNaN(parseFloat32(first)) && !row.texts().some(looksFractional)
-      : !looksFractional(first);
+    return list === undefined ? !looksNumeric(first) : !listItems(first);
   }
 
   private readRun({ bytes, starts, ends }: Row): boolean {
@@ -82,7 +79,7 @@ class TableRows {
   /** For numbers that are quoted, apart, or at fault. */
   private readCells(row: Row): void {
     const { list, numbers, dimensions } = this.layout;
-    const [{ row: vector }, { single, value }] = [this.matrix, this];
+    const vector = this.matrix.row;
     if (list !== undefined) {
       const items = listItems(row.text(list)) ?? [];
       if (items.length !== dimensions) throw wrongLength(this.where(row.line), items.length, dimensions);
@@ -92,10 +89,10 @@ class TableRows {
     }
     for (let index = 0; index < numbers.length; index++) {
       const cell = numbers[index];
-      if (single.scan(row.bytes, row.starts[cell], row.ends[cell], value) === 0) {
+      if (this.single.scan(row.bytes, row.starts[cell], row.ends[cell], this.value) === 0) {
         throw notANumber(this.where(row.line), row.text(cell));
       }
-      vector[index] = value[0];
+      vector[index] = this.value[0];
     }
   }
 }
@@ -109,6 +106,6 @@ export async function readTable(
   const [delimiter, samples] = chooseDelimiter(head, head.length < HEAD_BYTES);
   const layout = layoutOf(samples, kind === "projector", context);
   const rows = new TableRows(layout, delimiter, atLine(context.name), kind === "csv" ? unguard : String);
-  await new Scanner(context.name, { delimiter, keepComments: true }, (row) => rows.add(row)).read(all);
+  await new Scanner(context.name, dialectOf(delimiter), (row) => rows.add(row)).read(all);
   return rows.finish();
 }
