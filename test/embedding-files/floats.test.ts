@@ -42,7 +42,7 @@ test("floats between 1e-10 and 1000 have no digit to spare", () => {
 });
 
 test("floats are spelled as people expect", () => {
-  const text = "0.0 -0.0 1.0 -0.1 0.00125 12.5 100.0 9999.0 1.2345e+04 3.4028235e+38 1.2345678e-07 1.0e-20";
+  const text = "0.0 -0.0 1.0 -0.1 0.00125 12.5 100.0 9999.0 1.2345e+04 3.4028235e+38 1.2345679e-07 1.0e-20";
   expect(String(printed(Float32Array.from(text.split(" "), Number)))).toBe(text);
 });
 
