@@ -2,7 +2,7 @@
 // neighbours improve it. A row's list is `k` rows and `k` scores, best first; only one thread writes to it in a phase.
 import { f32At, rowAt, setF32, setU32, u32At } from "./lib/memory";
 import { below, mix, STEP, stream } from "./lib/random";
-import { blend, dot } from "./lib/vector";
+import { addProduct, blend, sumLanes } from "./lib/vector";
 
 /** Marks an entry of a list that has not yet been followed to its own neighbours. */
 const FRESH: u32 = 0x80000000;
@@ -10,6 +10,34 @@ const FRESH: u32 = 0x80000000;
 /** Trees split at the median, so part `part` of `parts` at one depth always covers the same places. */
 function partStart(part: u32, parts: u32, count: u32): u32 {
   return <u32>((<u64>part * count) / parts);
+}
+
+/** The dot products of `query` with the `count` listed rows. Four go together, so that their cache misses overlap. */
+function scoreRows(query: usize, matrix: usize, stride: u32, rows: usize, count: u32, out: usize): void {
+  for (let i: u32 = 0; i < count; i += 4) {
+    const second = min(i + 1, count - 1);
+    const third = min(i + 2, count - 1);
+    const fourth = min(i + 3, count - 1);
+    const a = rowAt(matrix, u32At(rows, i), stride);
+    const b = rowAt(matrix, u32At(rows, second), stride);
+    const c = rowAt(matrix, u32At(rows, third), stride);
+    const d = rowAt(matrix, u32At(rows, fourth), stride);
+    let sumA = f32x4.splat(0);
+    let sumB = sumA;
+    let sumC = sumA;
+    let sumD = sumA;
+    for (let at: usize = 0; at < (<usize>stride) << 2; at += 16) {
+      const lanes = v128.load(query + at);
+      sumA = addProduct(sumA, lanes, v128.load(a + at));
+      sumB = addProduct(sumB, lanes, v128.load(b + at));
+      sumC = addProduct(sumC, lanes, v128.load(c + at));
+      sumD = addProduct(sumD, lanes, v128.load(d + at));
+    }
+    setF32(out, i, sumLanes(sumA));
+    setF32(out, second, sumLanes(sumB));
+    setF32(out, third, sumLanes(sumC));
+    setF32(out, fourth, sumLanes(sumD));
+  }
 }
 
 /** Hoare's selection: moves the smaller keys, with their rows, before `middle`. */
@@ -65,9 +93,7 @@ export function splitTreeParts(
     const second = (first + 1 + below(mix(state + STEP), size - 1)) % size;
     memory.copy(line, rowAt(matrix, u32At(order, low + first), stride), stride << 2);
     blend(line, 1, rowAt(matrix, u32At(order, low + second), stride), -1, stride);
-    for (let at = low; at < low + size; at++) {
-      setF32(keys, at, dot(line, rowAt(matrix, u32At(order, at), stride), stride));
-    }
+    scoreRows(line, matrix, stride, rowAt(order, low, 1), size, rowAt(keys, low, 1));
     splitAt(keys, order, low, low + size - 1, partStart(2 * part + 1, 2 * parts, count));
   }
 }
@@ -89,7 +115,7 @@ function offer(lists: usize, scores: usize, k: u32, row: u32, other: u32, score:
   if (score > f32At(own, k - 1)) insertNeighbour(rowAt(lists, row, k), own, k, other, score);
 }
 
-/** Compares all pairs within leaves of one tree. */
+/** Compares all pairs within leaves of one tree. `found` is scratch, with a place for each of the `count` rows. */
 export function joinLeaves(
   start: u32,
   end: u32,
@@ -102,14 +128,16 @@ export function joinLeaves(
   k: u32,
   lists: usize,
   scores: usize,
+  found: usize,
 ): void {
   for (let leaf = start; leaf < end; leaf++) {
     const last = partStart(leaf + 1, leaves, count);
     for (let i = partStart(leaf, leaves, count); i < last; i++) {
       const a = u32At(order, i);
+      scoreRows(rowAt(matrix, a, stride), matrix, stride, rowAt(order, i + 1, 1), last - i - 1, rowAt(found, i + 1, 1));
       for (let j = i + 1; j < last; j++) {
         const b = u32At(order, j);
-        const score = dot(rowAt(matrix, a, stride), rowAt(matrix, b, stride), stride);
+        const score = f32At(found, j);
         offer(lists, scores, k, a, b, score);
         offer(lists, scores, k, b, a, score);
       }
@@ -164,7 +192,8 @@ export function searchCircles(
   queues: usize,
 ): void {
   const met = rowAt(stamps, thread, count);
-  const queue = rowAt(queues, thread, 4 * k * (k + 1));
+  const queue = rowAt(queues, 2 * thread, 4 * k * (k + 1));
+  const found = rowAt(queues, 2 * thread + 1, 4 * k * (k + 1));
   for (let place = start; place < end; place++) {
     const row = u32At(order, place);
     const circle = rowAt(circles, row, 2 * k);
@@ -179,10 +208,8 @@ export function searchCircles(
         queued = enqueue(queue, queued, met, row + 1, u32At(rowAt(circles, via, 2 * k), j) | (step & FRESH));
       }
     }
-    for (let i: u32 = 0; i < queued; i++) {
-      const other = u32At(queue, i);
-      offer(lists, scores, k, row, other, dot(rowAt(matrix, row, stride), rowAt(matrix, other, stride), stride));
-    }
+    scoreRows(rowAt(matrix, row, stride), matrix, stride, queue, queued, found);
+    for (let i: u32 = 0; i < queued; i++) offer(lists, scores, k, row, u32At(queue, i), f32At(found, i));
   }
 }
 

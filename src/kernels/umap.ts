@@ -1,11 +1,12 @@
-// UMAP (McInnes, Healy and Melville 2018), with the similarity 1 ÷ (1 + A d²) between points of the picture.
-import { f32At, rowAt, setF32, u32At } from "./lib/memory";
+// UMAP (McInnes, Healy and Melville 2018), with the similarity 1 ÷ (1 + A d³) between points of the picture.
+import { f32At, rowAt, setF32, setU32, u32At } from "./lib/memory";
 import { below, mix, STEP, stream } from "./lib/random";
-import { sumLanes } from "./lib/vector";
+import { addProduct } from "./lib/vector";
 
-/** With the exponent b = 1, which needs no power function, this is UMAP's curve for a min_dist of about 0.23. */
-const A: f32 = 1.2;
+/** With the exponent b = 1.5, which needs only a square root, this is UMAP's curve for a min_dist of about 0.65. */
+const A: f32 = 0.375;
 const MAX_GRADIENT: f32 = 4;
+const PUSHES: u32 = 3;
 const BISECTIONS = 16;
 
 /** Weights exp((score − best score) × sharpness), with the sharpness at which a row's weights sum to log₂(k + 1). */
@@ -57,14 +58,91 @@ function clipped(gradient: v128): v128 {
   return f32x4.pmin(f32x4.pmax(gradient, f32x4.splat(-MAX_GRADIENT)), f32x4.splat(MAX_GRADIENT));
 }
 
+/** Lists the arcs that pull in this epoch, as pairs of rows: one of weight w does so in a share w of the epochs. */
+function queueArcs(
+  start: u32,
+  end: u32,
+  offsets: usize,
+  targets: usize,
+  weights: usize,
+  epoch: u32,
+  queue: usize,
+): u32 {
+  let queued: u32 = 0;
+  for (let row = start; row < end; row++) {
+    for (let arc = u32At(offsets, row), last = u32At(offsets, row + 1); arc < last; arc++) {
+      const weight = f32At(weights, arc);
+      setU32(queue, 2 * queued, row);
+      setU32(queue, 2 * queued + 1, u32At(targets, arc));
+      queued += <u32>(floor<f32>(<f32>(epoch + 1) * weight) > <f32>epoch * weight);
+    }
+  }
+  return queued;
+}
+
+/** Two points side by side: x, y, x, y. */
+function loadPoints(points: usize, first: u32, second: u32): v128 {
+  return v128.load64_lane(rowAt(points, second, 2), v128.load64_zero(rowAt(points, first, 2)), 1);
+}
+
+function storePoints(points: usize, first: u32, second: u32, pair: v128): void {
+  v128.store64_lane(rowAt(points, first, 2), pair, 0);
+  v128.store64_lane(rowAt(points, second, 2), pair, 1);
+}
+
+/** Applies four queued arcs, one in each lane: a pull toward the arc's end, and a push from each of PUSHES points. */
+function moveFour(
+  a: usize,
+  b: usize,
+  c: usize,
+  d: usize,
+  points: usize,
+  moved: usize,
+  repellers: usize,
+  poolSize: u32,
+  rate: f32,
+  repulsion: f32,
+): void {
+  const ownLow = loadPoints(moved, u32At(a, 0), u32At(b, 0));
+  const ownHigh = loadPoints(moved, u32At(c, 0), u32At(d, 0));
+  const endsLow = loadPoints(points, u32At(a, 1), u32At(b, 1));
+  const endsHigh = loadPoints(points, u32At(c, 1), u32At(d, 1));
+  let x = v128.shuffle<f32>(ownLow, ownHigh, 0, 2, 4, 6);
+  let y = v128.shuffle<f32>(ownLow, ownHigh, 1, 3, 5, 7);
+  const one = f32x4.splat(1);
+
+  let pushX = f32x4.splat(0);
+  let pushY = pushX;
+  for (let at = repellers; at < repellers + 16 * PUSHES; at += 16) {
+    const awayX = f32x4.sub(x, v128.load(at));
+    const awayY = f32x4.sub(y, v128.load(at + (poolSize << 2)));
+    const square = addProduct(f32x4.mul(awayX, awayX), awayY, awayY);
+    const far = addProduct(one, f32x4.mul(f32x4.splat(A), square), f32x4.sqrt(square));
+    const push = f32x4.div(f32x4.splat(3), f32x4.mul(f32x4.add(f32x4.splat(0.001), square), far));
+    pushX = f32x4.add(pushX, clipped(f32x4.mul(push, awayX)));
+    pushY = f32x4.add(pushY, clipped(f32x4.mul(push, awayY)));
+  }
+
+  const towardX = f32x4.sub(v128.shuffle<f32>(endsLow, endsHigh, 0, 2, 4, 6), x);
+  const towardY = f32x4.sub(v128.shuffle<f32>(endsLow, endsHigh, 1, 3, 5, 7), y);
+  const square = addProduct(f32x4.mul(towardX, towardX), towardY, towardY);
+  const reach = f32x4.mul(f32x4.splat(A), f32x4.sqrt(square));
+  const pull = f32x4.div(f32x4.mul(f32x4.splat(rate * 3), reach), addProduct(one, reach, square));
+
+  x = addProduct(addProduct(x, pull, towardX), f32x4.splat(rate * repulsion), pushX);
+  y = addProduct(addProduct(y, pull, towardY), f32x4.splat(rate * repulsion), pushY);
+  storePoints(moved, u32At(a, 0), u32At(b, 0), v128.shuffle<f32>(x, y, 0, 4, 1, 5));
+  storePoints(moved, u32At(c, 0), u32At(d, 0), v128.shuffle<f32>(x, y, 2, 6, 3, 7));
+}
+
 /**
  * One epoch. Each point moves against the others' places of the epoch before, so threads cannot affect the result.
- * An edge of weight w pulls in a share w of the epochs, and each pull comes with a push from four random points.
+ * `queues` has room for `queueSize` arcs a thread.
  */
 export function movePoints(
   start: u32,
   end: u32,
-  _thread: u32,
+  thread: u32,
   offsets: usize,
   targets: usize,
   weights: usize,
@@ -72,35 +150,34 @@ export function movePoints(
   moved: usize,
   pool: usize,
   poolSize: u32,
+  queues: usize,
+  queueSize: u32,
   rate: f32,
   repulsion: f32,
   epoch: u32,
   seed: u32,
 ): void {
-  for (let row = start; row < end; row++) {
-    let x = f32At(points, 2 * row);
-    let y = f32At(points, 2 * row + 1);
-    let state = stream(seed, ((<u64>epoch) << 32) | row);
-    for (let arc = u32At(offsets, row), last = u32At(offsets, row + 1); arc < last; arc++) {
-      const weight = f32At(weights, arc);
-      if (floor<f32>(<f32>(epoch + 1) * weight) <= <f32>epoch * weight) continue;
-      const other = rowAt(points, u32At(targets, arc), 2);
-      const towardX = load<f32>(other) - x;
-      const towardY = load<f32>(other, 4) - y;
-      const pull: f32 = (2 * A) / (1 + A * (towardX * towardX + towardY * towardY));
-
-      state += STEP;
-      const repellers = rowAt(pool, below(mix(state), poolSize - 3), 1);
-      const awayX = f32x4.sub(f32x4.splat(x), v128.load(repellers));
-      const awayY = f32x4.sub(f32x4.splat(y), v128.load(repellers + (poolSize << 2)));
-      const squares = f32x4.add(f32x4.mul(awayX, awayX), f32x4.mul(awayY, awayY));
-      const far = f32x4.add(f32x4.splat(1), f32x4.mul(f32x4.splat(A), squares));
-      const push = f32x4.div(f32x4.splat(2), f32x4.mul(f32x4.add(f32x4.splat(0.001), squares), far));
-
-      x += rate * (pull * towardX + repulsion * sumLanes(clipped(f32x4.mul(push, awayX))));
-      y += rate * (pull * towardY + repulsion * sumLanes(clipped(f32x4.mul(push, awayY))));
-    }
-    setF32(moved, 2 * row, x);
-    setF32(moved, 2 * row + 1, y);
+  const queue = rowAt(queues, thread * queueSize, 2);
+  const queued = queueArcs(start, end, offsets, targets, weights, epoch, queue);
+  memory.copy(rowAt(moved, start, 2), rowAt(points, start, 2), (end - start) << 3);
+  let state = stream(seed, ((<u64>epoch) << 32) | start);
+  // The queue is worked from eight places at once. The arcs of one point must wait for each other; those of
+  // different points share a vector, and two vectors keep the processor busy during a division.
+  const eighth = (queued + 7) / 8;
+  for (let i: u32 = 0; i < 2 * eighth; i++) {
+    const first = (i >> 1) + (i & 1) * eighth;
+    state += STEP;
+    moveFour(
+      rowAt(queue, min(first, queued - 1), 2),
+      rowAt(queue, min(first + 2 * eighth, queued - 1), 2),
+      rowAt(queue, min(first + 4 * eighth, queued - 1), 2),
+      rowAt(queue, min(first + 6 * eighth, queued - 1), 2),
+      points,
+      moved,
+      rowAt(pool, below(mix(state), poolSize - 4 * PUSHES), 1),
+      poolSize,
+      rate,
+      repulsion,
+    );
   }
 }

@@ -45,26 +45,16 @@ export function approximateNeighbours(job: Job, unit: Matrix, k: number, seed: n
     job.progress(STAGE, 0);
     const leaves = 2 ** (32 - Math.clz32(Math.ceil(count / LEAF_SIZE) - 1));
     const orders = growTrees(unit, leaves, seed);
+    const found = runtime.alloc(Float32Array, count);
     for (let tree = 0; tree < TREES; tree++) {
-      runtime.parallel(
-        "joinLeaves",
-        leaves,
-        8,
-        data,
-        stride,
-        count,
-        leaves,
-        orders.subarray(tree * count),
-        k,
-        rows,
-        scores,
-      );
+      const order = orders.subarray(tree * count);
+      runtime.parallel("joinLeaves", leaves, 8, data, stride, count, leaves, order, k, rows, scores, found);
       job.progress(STAGE, 0.1 + (0.3 * (tree + 1)) / TREES);
     }
     const circles = runtime.alloc(Uint32Array, count * 2 * k);
     const sizes = runtime.alloc(Uint32Array, count);
     const stamps = runtime.alloc(Uint32Array, runtime.threads * count);
-    const queues = runtime.alloc(Uint32Array, runtime.threads * 4 * k * (k + 1));
+    const queues = runtime.alloc(Uint32Array, runtime.threads * 8 * k * (k + 1));
     for (let round = 0; ; round++) {
       const fresh = runtime.call("gatherCircles", count, k, rows, scores, circles, sizes);
       if (fresh < SETTLED * rows.length || round === MAX_ROUNDS) break;

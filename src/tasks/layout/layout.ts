@@ -32,8 +32,8 @@ export interface Layout {
 const EXACT_ROWS = 4096;
 const NEIGHBOURS = 15;
 const NO_NEIGHBOURS = { indices: new Int32Array(), scores: new Float32Array() };
-/** Clusters are only for colour, and later iterations move few rows. */
-const CLUSTER_ITERATIONS = 20;
+/** Clusters are only for colour, so a large embedding gets one short try. */
+const QUICK_CLUSTERS = { restarts: 1, maxIterations: 15 };
 
 function inPlane(matrix: Matrix): Float32Array {
   const points = new Float32Array(2 * matrix.rows);
@@ -67,7 +67,10 @@ export function layOut(job: Job, { vectors, layouts, neighbours, clusters, seed 
   const unit = matrix.set(vectors.values).normaliseRows();
   const lists = neighbours || layouts.includes("umap") ? cosineNeighbours(job, unit, seed) : null;
   if (lists && layouts.includes("umap")) found.umap = umap(job, lists, found.pca, seed);
-  const effort = { maxIterations: CLUSTER_ITERATIONS, onProgress: (done: number) => job.progress("clustering", done) };
+  const effort = {
+    ...(unit.rows > EXACT_ROWS && QUICK_CLUSTERS),
+    onProgress: (done: number) => job.progress("clustering", done),
+  };
   return {
     points: layouts.map((name) => found[name]),
     neighbours: neighbours && lists ? { ...lists, rows: lists.rows.slice(), scores: lists.scores.slice() } : null,

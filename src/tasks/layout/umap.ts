@@ -8,8 +8,9 @@ import type { Runtime } from "../../runtime/runtime.ts";
 import type { NeighbourLists } from "./forest.ts";
 
 const POOL_SIZE = 4096;
-/** UMAP pulls a point twice for every five pushes, and the kernel pushes four times for every pull. */
-const REPULSION = 5 / 2 / 4;
+/** UMAP pulls a point twice for every five pushes, and the kernel pushes three times for every pull. */
+const REPULSION = 5 / 2 / 3;
+const GRAIN = 512;
 /** In this share of the epochs repulsion is still growing, so that groups can pass through each other to gather. */
 const GATHERING = 0.25;
 const START_SPREAD = 4;
@@ -39,13 +40,18 @@ export function umap(job: Job, lists: NeighbourLists, start: Float32Array, seed:
   return runtime.scoped(() => {
     const { offsets, targets, weights } = fuzzyGraph(runtime, lists, count);
     const pool = runtime.alloc(Float32Array, 2 * POOL_SIZE);
+    let longest = 0;
+    for (let row = 0; row < count; row += GRAIN) {
+      longest = Math.max(longest, offsets[Math.min(row + GRAIN, count)] - offsets[row]);
+    }
+    const space = [pool, POOL_SIZE, runtime.alloc(Uint32Array, 2 * runtime.threads * longest), longest] as const;
     let points = runtime.copy(startingPoints(start, seed));
     let moved = runtime.alloc(Float32Array, points.length);
     for (let epoch = 0; epoch < epochs; epoch++) {
       const done = epoch / epochs;
       const step = [1 - done, REPULSION * Math.min(1, 0.1 + done / GATHERING), epoch, seed] as const;
       runtime.call("drawRepellers", points, count, pool, POOL_SIZE, epoch, seed);
-      runtime.parallel("movePoints", count, 512, offsets, targets, weights, points, moved, pool, POOL_SIZE, ...step);
+      runtime.parallel("movePoints", count, GRAIN, offsets, targets, weights, points, moved, ...space, ...step);
       [points, moved] = [moved, points];
       job.progress("laying out", (epoch + 1) / epochs);
     }
