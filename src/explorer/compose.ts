@@ -8,7 +8,7 @@ import type { Embedding } from "../embedding/embedding.ts";
 import { type Graph, type GraphInput, toGraph } from "../graph/graph.ts";
 import type { RunOptions } from "../jobs/run.ts";
 import { findRows } from "../tasks/classes.ts";
-import type { NeighbourLists } from "../tasks/layout/forest.ts";
+import { CARRIED_NUMBERS, carriedLists, carriedVectors } from "./nearest.ts";
 import { byCluster, byDegree, byLabel, byType } from "./colorings.ts";
 import { LIGHT, MARKER_COUNT } from "./palette.ts";
 import type { Coloring, Edges, Scene } from "./scene.ts";
@@ -27,7 +27,7 @@ export interface SceneData {
 }
 
 const LAYOUT_NAMES = { umap: "UMAP", pca: "PCA", plain: "as it is" };
-const SHOWN_NEIGHBOURS = 10;
+
 /** A page or figure is one string, and engines hold none longer than about 500 million characters. */
 const LIMITS = { nodes: 2_000_000, edges: 20_000_000 };
 const NEEDS = { label: "--labels", type: "--graph with --types or --bipartite", degree: "--graph" };
@@ -83,19 +83,6 @@ function clusterCount(size: number, given: number | undefined, known: Coloring[]
   return given ?? Math.min(size, labelCount > 1 && labelCount <= MARKER_COUNT ? labelCount : usual);
 }
 
-function shownNeighbours(lists: NeighbourLists | null, count: number): Scene["neighbours"] {
-  const k = Math.min(SHOWN_NEIGHBOURS, lists?.k ?? 0);
-  const rows = new Uint32Array(count * k);
-  const scores = new Uint32Array(count * k);
-  for (let row = 0; lists && row < count; row++) {
-    for (let rank = 0; rank < k; rank++) {
-      rows[row * k + rank] = lists.rows[row * lists.k + rank];
-      scores[row * k + rank] = Math.round(1000 * (1 + lists.scores[row * lists.k + rank]));
-    }
-  }
-  return { k, rows, scores, exact: lists?.exact ?? true };
-}
-
 /** A page gets every choice that it can switch between; a figure, only what it shows. */
 export async function sceneOf(
   embedding: Embedding,
@@ -114,7 +101,8 @@ export async function sceneOf(
   const k = clusterCount(size, options.k, known);
   const layouts = [layoutOf(embedding, options.layout)];
   if (use === "page" && layouts[0] === "umap") layouts.push("pca");
-  const wanted = { neighbours: use === "page", clusters: use === "page" || color === "cluster" ? k : 0 };
+  const carries = use === "page" && size * dimensions <= CARRIED_NUMBERS;
+const wanted = { neighbours: use === "page" && !carries, clusters: use === "page" || color === "cluster" ? k : 0 };
   const { points, neighbours, clusters } = await runLayout(embedding, { layouts, ...wanted, seed: options.seed }, run);
   const colorings = clusters ? known.toSpliced(edges ? -1 : known.length, 0, byCluster(clusters, k)) : known;
   return {
@@ -123,7 +111,7 @@ export async function sceneOf(
     dimensions,
     layouts: layouts.map((name, index) => ({ name: LAYOUT_NAMES[name], points: points[index] })),
     colorings: colorings.sort((a, b) => Number(b.name === color) - Number(a.name === color)),
-    neighbours: shownNeighbours(neighbours, size),
+    nearness: carries ? carriedVectors(embedding.vectors, dimensions) : neighbours && carriedLists(neighbours),
     edges,
   };
 }

@@ -1,6 +1,7 @@
 // What a page or a figure shows, as plain data, and the rules of drawing that the two share.
 import { Random } from "../base/random.ts";
 import { counted } from "../base/words.ts";
+import type { Nearness } from "./nearest.ts";
 import { dot, MARKER_COUNT, type Marker, rampMarker, seriesMarker, type Theme } from "./palette.ts";
 
 /** Named groups of nodes: node i is in `members[offsets[i]]` up to `members[offsets[i + 1]]`. */
@@ -26,8 +27,8 @@ export interface Scene {
   layouts: { name: string; points: Float32Array }[];
   /** The first is shown. */
   colorings: Coloring[];
-  /** `k` for each node, best first. A score is 1000 × (1 + cosine). */
-  neighbours: { k: number; rows: Uint32Array; scores: Uint32Array; exact: boolean };
+  /** A figure needs none. */
+nearness: Nearness | null;
   edges: Edges | null;
 }
 

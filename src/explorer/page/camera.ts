@@ -60,12 +60,10 @@ export class Camera {
   /** Selects a node and centres on it, close enough to tell its nearest neighbours apart. */
   closeIn(node: number): void {
     const { pixels, frame } = this.plot;
-    const { k, rows } = this.state.scene.neighbours;
-    const near = [node, ...rows.subarray(node * k, (node + 1) * k)];
+    const near = [node, ...this.state.selectNode(node).slice(0, 5)];
     const { left, top, right, bottom } = boundsOf(near.flatMap((row) => [pixels[2 * row], pixels[2 * row + 1]]));
     const fitting = 0.4 * Math.min(frame.right / (right - left), frame.bottom / (bottom - top));
-    this.state.selectNode(node);
-    this.behaviour.scaleTo(this.surface, Math.max(1, Math.min(fitting, Math.sqrt(pixels.length) / 8)));
+    this.behaviour.scaleTo(this.surface, Math.max(1, Math.min(fitting, Math.sqrt(pixels.length) / 6)));
     this.behaviour.translateTo(this.surface, pixels[2 * node], pixels[2 * node + 1]);
   }
 }

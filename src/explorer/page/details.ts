@@ -58,15 +58,15 @@ function groupChips(state: State, node: number): HTMLElement {
 function nodeDetails(
   state: State,
   camera: Camera,
-  { node, nearest, outgoing, incoming }: NodeSelection,
+  { node, nearest, cosines, outgoing, incoming }: NodeSelection,
 ): HTMLElement[] {
-  const { neighbours, edges } = state.scene;
-  const { k, scores, exact } = neighbours;
-  const cosines = nearest.map((_, rank) => (scores[node * k + rank] / 1000 - 1).toFixed(3));
+  const { nearness, edges } = state.scene;
+const measure = nearness && "rows" in nearness ? "cosine, approximate" : "cosine";
+const figures = cosines.map((cosine) => cosine.toFixed(3));
   const linked = edges?.directed ? { "Edges out": outgoing, "Edges in": incoming } : edges ? { Edges: outgoing } : {};
   return [
     groupChips(state, node),
-    nodeList(state, camera, "Nearest neighbours", exact ? "cosine" : "cosine, approximate search", nearest, cosines),
+    nodeList(state, camera, "Nearest neighbours", measure, nearest, figures),
     ...Object.entries(linked).map(([title, nodes]) => nodeList(state, camera, title, grouped(nodes.length), nodes)),
   ];
 }

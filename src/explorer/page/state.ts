@@ -1,3 +1,4 @@
+import { nearestOf } from "../nearest.ts";
 import { DARK, LIGHT, type Marker, type Theme } from "../palette.ts";
 import { type Coloring, groupsOf, markersOf, OTHER, READABLE_EDGES, type Scene, stylesOf } from "../scene.ts";
 
@@ -5,6 +6,7 @@ export interface NodeSelection {
   kind: "node";
   node: number;
   nearest: number[];
+cosines: number[];
   /** The other ends of its edges; of its arcs, if the graph is directed. */
   outgoing: number[];
   incoming: number[];
@@ -71,15 +73,19 @@ export class State {
     return nodes;
   }
 
-  selectNode(node: number): void {
-    const { neighbours, edges } = this.scene;
+  /** Returns the node's nearest neighbours. */
+selectNode(node: number): number[] {
+    const { nearness, edges } = this.scene;
     const targetsOf = (source: number): Uint32Array =>
       edges?.targets.subarray(edges.offsets[source], edges.offsets[source + 1]) ?? new Uint32Array();
-    const nearest = [...neighbours.rows.subarray(node * neighbours.k, (node + 1) * neighbours.k)];
+    const found = nearness ? nearestOf(nearness, node) : [];
+const nearest = found.map((neighbour) => neighbour.node);
+const cosines = found.map(({ cosine }) => cosine);
     const outgoing = [...targetsOf(node)];
     const incoming = edges?.directed ? this.nodesWhere((source) => targetsOf(source).includes(node)) : [];
     const nodes = [...new Set([node, ...nearest, ...outgoing, ...incoming])];
-    this.set({ selection: { kind: "node", node, nearest, outgoing, incoming, nodes } });
+    this.set({ selection: { kind: "node", node, nearest, cosines, outgoing, incoming, nodes } });
+return nearest;
   }
 
   selectSet(nodes: number[], about: Pick<SetSelection, "style" | "title"> = {}): void {

@@ -7,8 +7,7 @@ export interface NeighbourLists {
   k: number;
   rows: Uint32Array;
   scores: Float32Array;
-  /** Whether every pair was compared. */
-  exact: boolean;
+  
 }
 
 const STAGE = "finding neighbours";
@@ -79,5 +78,5 @@ export function approximateNeighbours(job: Job, unit: Matrix, k: number, seed: n
     }
   });
   job.progress(STAGE, 1);
-  return { k, rows, scores, exact: false };
+  return { k, rows, scores };
 }

@@ -57,7 +57,7 @@ function cosineNeighbours(job: Job, unit: Matrix, seed: number): NeighbourLists 
   if (unit.rows > EXACT_ROWS) return approximateNeighbours(job, unit, NEIGHBOURS, seed);
   const k = Math.min(NEIGHBOURS, unit.rows - 1);
   const { indices, scores } = k > 0 ? topK(unit, unit, k, { own: everyRow(unit.rows) }) : NO_NEIGHBOURS;
-  return { k, rows: job.runtime.copy(new Uint32Array(indices)), scores: job.runtime.copy(scores), exact: true };
+  return { k, rows: job.runtime.copy(new Uint32Array(indices)), scores: job.runtime.copy(scores) };
 }
 
 export function layOut(job: Job, { vectors, layouts, neighbours, clusters, seed }: LayoutRequest): Layout {

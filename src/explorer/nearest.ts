@@ -1,0 +1,75 @@
+// How a page knows nearest neighbours. It carries the vectors if they fit, and compares them all at a click.
+// Otherwise it carries lists from an approximate search.
+import type { NeighbourLists } from "../tasks/layout/forest.ts";
+
+export type Nearness =
+  /** Each row is scaled to span 0 to 2 × `middle`, and rounded. */
+  | { vectors: Uint32Array; middle: number; dimensions: number }
+  /** `k` for each node, best first. A score is 1000 × (1 + cosine). */
+  | { rows: Uint32Array; scores: Uint32Array; k: number };
+
+export interface Neighbour {
+  node: number;
+  cosine: number;
+}
+
+const SHOWN = 10;
+/** The most numbers that a page carries at 24 bits each, and at 12: 4 MB and 20 MB of text. */
+const FINE_NUMBERS = 1e6;
+export const CARRIED_NUMBERS = 1e7;
+
+export function carriedVectors(values: Float32Array, dimensions: number): Nearness {
+  const middle = values.length <= FINE_NUMBERS ? 2 ** 23 - 1 : 2 ** 11 - 1;
+  const vectors = new Uint32Array(values.length);
+  for (let start = 0; start < values.length; start += dimensions) {
+    let largest = 0;
+    for (let at = start; at < start + dimensions; at++) largest = Math.max(largest, Math.abs(values[at]));
+    const scale = middle / (largest || 1);
+    for (let at = start; at < start + dimensions; at++) vectors[at] = values[at] * scale + middle + 0.5;
+  }
+  return { vectors, middle, dimensions };
+}
+
+export function carriedLists(lists: NeighbourLists): Nearness {
+  const k = Math.min(SHOWN, lists.k);
+  const rows = new Uint32Array((lists.rows.length / lists.k) * k);
+  const scores = new Uint32Array(rows.length);
+  for (let at = 0; at < rows.length; at++) {
+    const from = Math.floor(at / k) * lists.k + (at % k);
+    rows[at] = lists.rows[from];
+    scores[at] = Math.round(1000 * (1 + lists.scores[from]));
+  }
+  return { rows, scores, k };
+}
+
+/** The cosine of `node` with every row; 0 with a row of zeros. */
+function cosinesWith(node: number, vectors: Uint32Array, middle: number, dimensions: number): Float64Array {
+  const own = Float64Array.from(vectors.subarray(node * dimensions, (node + 1) * dimensions), (value) => value - middle);
+  const ownSquare = own.reduce((sum, value) => sum + value * value, 0);
+  return new Float64Array(vectors.length / dimensions).map((_, row) => {
+    let product = 0;
+    let square = 0;
+    for (let j = 0; j < dimensions; j++) {
+      const value = vectors[row * dimensions + j] - middle;
+      product += value * own[j];
+      square += value * value;
+    }
+    return product / Math.sqrt(square * ownSquare) || 0;
+  });
+}
+
+/** The nearest neighbours of `node`, best first. */
+export function nearestOf(nearness: Nearness, node: number): Neighbour[] {
+  if ("rows" in nearness) {
+    const { rows, scores, k } = nearness;
+    const listed = rows.subarray(node * k, (node + 1) * k);
+    return Array.from(listed, (row, rank) => ({ node: row, cosine: scores[node * k + rank] / 1000 - 1 }));
+  }
+  const cosines = cosinesWith(node, nearness.vectors, nearness.middle, nearness.dimensions);
+  const least = cosines.toSorted().at(-SHOWN - 1) ?? -Infinity;
+  const best = [...cosines.keys()].filter((row) => row !== node && cosines[row] >= least);
+  return best
+    .map((row) => ({ node: row, cosine: cosines[row] }))
+    .sort((a, b) => b.cosine - a.cosine)
+    .slice(0, SHOWN);
+}
