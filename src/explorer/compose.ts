@@ -8,8 +8,8 @@ import type { Embedding } from "../embedding/embedding.ts";
 import { type Graph, type GraphInput, toGraph } from "../graph/graph.ts";
 import type { RunOptions } from "../jobs/run.ts";
 import { findRows } from "../tasks/classes.ts";
-import { CARRIED_NUMBERS, carriedLists, carriedVectors } from "./nearest.ts";
 import { byCluster, byDegree, byLabel, byType } from "./colorings.ts";
+import { CARRIED_NUMBERS, carriedLists, carriedVectors } from "./nearest.ts";
 import { LIGHT, MARKER_COUNT } from "./palette.ts";
 import type { Coloring, Edges, Scene } from "./scene.ts";
 
@@ -102,7 +102,7 @@ export async function sceneOf(
   const layouts = [layoutOf(embedding, options.layout)];
   if (use === "page" && layouts[0] === "umap") layouts.push("pca");
   const carries = use === "page" && size * dimensions <= CARRIED_NUMBERS;
-const wanted = { neighbours: use === "page" && !carries, clusters: use === "page" || color === "cluster" ? k : 0 };
+  const wanted = { neighbours: use === "page" && !carries, clusters: use === "page" || color === "cluster" ? k : 0 };
   const { points, neighbours, clusters } = await runLayout(embedding, { layouts, ...wanted, seed: options.seed }, run);
   const colorings = clusters ? known.toSpliced(edges ? -1 : known.length, 0, byCluster(clusters, k)) : known;
   return {

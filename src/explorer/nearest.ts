@@ -44,7 +44,10 @@ export function carriedLists(lists: NeighbourLists): Nearness {
 
 /** The cosine of `node` with every row; 0 with a row of zeros. */
 function cosinesWith(node: number, vectors: Uint32Array, middle: number, dimensions: number): Float64Array {
-  const own = Float64Array.from(vectors.subarray(node * dimensions, (node + 1) * dimensions), (value) => value - middle);
+  const own = Float64Array.from(
+    vectors.subarray(node * dimensions, (node + 1) * dimensions),
+    (value) => value - middle,
+  );
   const ownSquare = own.reduce((sum, value) => sum + value * value, 0);
   return new Float64Array(vectors.length / dimensions).map((_, row) => {
     let product = 0;

@@ -28,7 +28,7 @@ export interface Scene {
   /** The first is shown. */
   colorings: Coloring[];
   /** A figure needs none. */
-nearness: Nearness | null;
+  nearness: Nearness | null;
   edges: Edges | null;
 }
 

@@ -61,8 +61,8 @@ function nodeDetails(
   { node, nearest, cosines, outgoing, incoming }: NodeSelection,
 ): HTMLElement[] {
   const { nearness, edges } = state.scene;
-const measure = nearness && "rows" in nearness ? "cosine, approximate" : "cosine";
-const figures = cosines.map((cosine) => cosine.toFixed(3));
+  const measure = nearness && "rows" in nearness ? "cosine, approximate" : "cosine";
+  const figures = cosines.map((cosine) => cosine.toFixed(3));
   const linked = edges?.directed ? { "Edges out": outgoing, "Edges in": incoming } : edges ? { Edges: outgoing } : {};
   return [
     groupChips(state, node),

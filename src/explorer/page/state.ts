@@ -6,7 +6,7 @@ export interface NodeSelection {
   kind: "node";
   node: number;
   nearest: number[];
-cosines: number[];
+  cosines: number[];
   /** The other ends of its edges; of its arcs, if the graph is directed. */
   outgoing: number[];
   incoming: number[];
@@ -74,18 +74,18 @@ export class State {
   }
 
   /** Returns the node's nearest neighbours. */
-selectNode(node: number): number[] {
+  selectNode(node: number): number[] {
     const { nearness, edges } = this.scene;
     const targetsOf = (source: number): Uint32Array =>
       edges?.targets.subarray(edges.offsets[source], edges.offsets[source + 1]) ?? new Uint32Array();
     const found = nearness ? nearestOf(nearness, node) : [];
-const nearest = found.map((neighbour) => neighbour.node);
-const cosines = found.map(({ cosine }) => cosine);
+    const nearest = found.map((neighbour) => neighbour.node);
+    const cosines = found.map(({ cosine }) => cosine);
     const outgoing = [...targetsOf(node)];
     const incoming = edges?.directed ? this.nodesWhere((source) => targetsOf(source).includes(node)) : [];
     const nodes = [...new Set([node, ...nearest, ...outgoing, ...incoming])];
     this.set({ selection: { kind: "node", node, nearest, cosines, outgoing, incoming, nodes } });
-return nearest;
+    return nearest;
   }
 
   selectSet(nodes: number[], about: Pick<SetSelection, "style" | "title"> = {}): void {

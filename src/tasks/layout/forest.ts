@@ -7,7 +7,6 @@ export interface NeighbourLists {
   k: number;
   rows: Uint32Array;
   scores: Float32Array;
-  
 }
 
 const STAGE = "finding neighbours";
