@@ -33,7 +33,7 @@ async function run(path: string, flags: OptionValues): Promise<void> {
   const given = pickFlags(allOptions, flags);
   settle(allOptions, given, "explore");
   await checkWritable(flags.output);
-  const embedding = await readEmbedding(path, terminal);
+  const embedding = await readEmbedding(path, { ...terminal, keepModel: false });
   const graph = flags.graph === undefined ? undefined : await loadGraph(flags.graph, flags);
   const labels = flags.labels === undefined ? undefined : await loadLabels(flags, embedding.idTable);
   const title = isFigure || path === "-" ? "" : basename(path);
