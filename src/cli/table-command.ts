@@ -18,7 +18,7 @@ export function addTableFlags(command: Command, options: OptionSet): Command {
 /** Reads the embedding, once it is clear that the result can be written. */
 export async function loadEmbedding(path: string, flags: OptionValues): Promise<Embedding> {
   await checkWritable(flags.output);
-  return readEmbedding(path, terminal);
+  return readEmbedding(path, { ...terminal, keepModel: false });
 }
 
 /** The options of a library call, tied to the terminal. */

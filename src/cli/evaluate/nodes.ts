@@ -15,7 +15,7 @@ export default function nodesCommand(command: Command): void {
   command.description("Score an embedding by node classification: Micro- and Macro-F1.").argument("<embedding>");
   addLabelFlags(addJsonFlag(addFlags(command, options)));
   command.action(async (path: string, flags) => {
-    const embedding = await readEmbedding(path, terminal);
+    const embedding = await readEmbedding(path, { ...terminal, keepModel: false });
     const labels = await loadLabels(flags, embedding.idTable);
     const result = await evaluateNodes(embedding, labels, { ...pickFlags(options, flags), ...terminal });
     const { nodes, classes, multiLabel, scores } = result;
