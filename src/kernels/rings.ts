@@ -1,0 +1,189 @@
+// struc2vec's structural distances. The ring k of a node is the nodes k hops away. Rings are found for 64 nodes at
+// once, one bit each, and compared on the spot, so that no node's degree sequences are kept.
+import { f32At, setF32, setU32, u32At } from "./lib/memory";
+import { ENTRY_BYTES, warp } from "./lib/warp";
+
+const BATCH: u32 = 64;
+const WARP_RADIUS = 2;
+
+/** The graph, and one thread's room to search it. */
+@unmanaged
+class Search {
+  offsets: usize;
+  targets: usize;
+  /** Each node's index into `degrees`, which lists the distinct degrees in rising order. */
+  kinds: usize;
+  degrees: usize;
+  kindCount: u32;
+  /** For each node, the sources that have reached it and the sources that reach it in this hop. */
+  marks: usize;
+  /** The nodes of the current rings, and the sources whose ring each is in. */
+  frontier: usize;
+  frontierSources: usize;
+  frontierCount: u32;
+  /** The nodes whose marks must be cleared at the end. */
+  reached: usize;
+  reachedCount: u32;
+  /** The nodes with an arrival in this hop. */
+  arrivals: usize;
+  arrivalCount: u32;
+  /** kinds × sources, and then each source's compressed sequence and its length. */
+  tallies: usize;
+  sequences: usize;
+  lengths: usize;
+  warpRow: usize;
+}
+
+/** Lays out a search at `search`, writing only its header, and returns the bytes that it takes. */
+export function layOutSearch(
+  search: Search,
+  offsets: usize,
+  targets: usize,
+  kinds: usize,
+  degrees: usize,
+  nodeCount: u32,
+  kindCount: u32,
+): f64 {
+  search.offsets = offsets;
+  search.targets = targets;
+  search.kinds = kinds;
+  search.degrees = degrees;
+  search.kindCount = kindCount;
+  search.marks = changetype<usize>(search) + 128;
+  search.frontierSources = search.marks + 16 * nodeCount;
+  search.frontier = search.frontierSources + 8 * nodeCount;
+  search.reached = search.frontier + 4 * nodeCount;
+  search.arrivals = search.reached + 4 * nodeCount;
+  search.tallies = search.arrivals + 4 * (nodeCount + 1);
+  search.sequences = search.tallies + 4 * BATCH * kindCount;
+  search.lengths = search.sequences + ENTRY_BYTES * BATCH * kindCount;
+  search.warpRow = search.lengths + 4 * BATCH;
+  return <f64>(search.warpRow + 4 * kindCount - changetype<usize>(search));
+}
+
+function marksOf(search: Search, node: u32): usize {
+  return search.marks + ((<usize>node) << 4);
+}
+
+/** Lets the frontier's sources arrive at its neighbours. There is no branch on the data, which would be a toss-up. */
+function advance(search: Search): void {
+  const targets = search.targets;
+  const arrivals = search.arrivals;
+  const allMarks = search.marks;
+  let count: u32 = 0;
+  for (let i: u32 = 0; i < search.frontierCount; i++) {
+    const node = u32At(search.frontier, i);
+    const sources = load<u64>(search.frontierSources + ((<usize>i) << 3));
+    for (let arc = u32At(search.offsets, node), end = u32At(search.offsets, node + 1); arc < end; arc++) {
+      const target = u32At(targets, arc);
+      const marks = allMarks + ((<usize>target) << 4);
+      const before = load<u64>(marks, 8);
+      const fresh = sources & ~load<u64>(marks);
+      store<u64>(marks, before | fresh, 8);
+      setU32(arrivals, count, target);
+      count += <u32>(before === 0) & <u32>(fresh !== 0);
+    }
+  }
+  search.arrivalCount = count;
+}
+
+/** Makes the arrivals the frontier, and tallies their degrees for each source. */
+function settle(search: Search): void {
+  for (let i: u32 = 0; i < search.arrivalCount; i++) {
+    const node = u32At(search.arrivals, i);
+    const marks = marksOf(search, node);
+    const sources = load<u64>(marks, 8);
+    if (load<u64>(marks) === 0) setU32(search.reached, search.reachedCount++, node);
+    store<u64>(marks, load<u64>(marks) | sources);
+    store<u64>(marks, 0, 8);
+    setU32(search.frontier, i, node);
+    store<u64>(search.frontierSources + ((<usize>i) << 3), sources);
+    const tallies = search.tallies + 4 * BATCH * u32At(search.kinds, node);
+    for (let rest = sources; rest !== 0; rest &= rest - 1) {
+      const source = <u32>ctz(rest);
+      setU32(tallies, source, u32At(tallies, source) + 1);
+    }
+  }
+  search.frontierCount = search.arrivalCount;
+}
+
+function sequenceOf(search: Search, source: u32): usize {
+  return search.sequences + ENTRY_BYTES * source * search.kindCount;
+}
+
+/** Turns the tallies into sequences of (degree, count), and clears them. */
+function compress(search: Search): void {
+  memory.fill(search.lengths, 0, 4 * BATCH);
+  for (let cell: u32 = 0; cell < search.kindCount * BATCH; cell++) {
+    const count = u32At(search.tallies, cell);
+    if (count === 0) continue;
+    const source = cell % BATCH;
+    const length = u32At(search.lengths, source);
+    setF32(sequenceOf(search, source), 2 * length, f32At(search.degrees, cell / BATCH));
+    setF32(sequenceOf(search, source), 2 * length + 1, <f32>count);
+    setU32(search.lengths, source, length + 1);
+    setU32(search.tallies, cell, 0);
+  }
+}
+
+/** Infinity if either ring is empty. */
+function ringDistance(search: Search, one: u32, other: u32): f32 {
+  const oneLength = u32At(search.lengths, one);
+  const otherLength = u32At(search.lengths, other);
+  if (oneLength === 0 || otherLength === 0) return Infinity;
+  return warp(sequenceOf(search, one), oneLength, sequenceOf(search, other), otherLength, WARP_RADIUS, search.warpRow);
+}
+
+/**
+ * Compares the nodes at ranks `from + start` to `from + end` of `order` with the `reach` nodes after each; together
+ * they must be at most 64. `distances` is layers × nodes × `slots`: a node's slots from `firstSlot` on are for the
+ * `reach` nodes after it, then for those before it. A pair whose slot in `candidates` is its own node is passed over.
+ */
+export function compareRings(
+  start: u32,
+  end: u32,
+  thread: u32,
+  searches: usize,
+  from: u32,
+  order: usize,
+  nodeCount: u32,
+  reach: u32,
+  candidates: usize,
+  firstSlot: u32,
+  slots: u32,
+  layers: u32,
+  distances: usize,
+): void {
+  const search = changetype<Search>(u32At(searches, thread));
+  const sources = order + ((<usize>(from + start)) << 2);
+  const sourceCount = min(end + reach, nodeCount - from) - start;
+  for (let source: u32 = 0; source < sourceCount; source++) {
+    setU32(search.arrivals, source, u32At(sources, source));
+    store<u64>(marksOf(search, u32At(sources, source)), (<u64>1) << source, 8);
+  }
+  search.arrivalCount = sourceCount;
+  for (let layer: u32 = 0; layer < layers; layer++) {
+    if (layer > 0) advance(search);
+    settle(search);
+    compress(search);
+    const here = layer * nodeCount * slots;
+    for (let one: u32 = 0; one < end - start; one++) {
+      const node = u32At(sources, one);
+      for (let gap: u32 = 0; gap < reach; gap++) {
+        const cell = node * slots + firstSlot + gap;
+        const other = u32At(candidates, cell);
+        if (other === node) continue;
+        const below = layer > 0 ? f32At(distances, here - nodeCount * slots + cell) : <f32>0;
+        const distance = below + ringDistance(search, one, one + gap + 1);
+        setF32(distances, here + cell, distance);
+        setF32(distances, here + other * slots + firstSlot + reach + gap, distance);
+      }
+    }
+  }
+  while (search.reachedCount > 0) store<u64>(marksOf(search, u32At(search.reached, --search.reachedCount)), 0);
+}
+
+/** The warping distance alone, with any radius. */
+export function warpDistance(a: usize, aLength: i32, b: usize, bLength: i32, radius: i32, row: usize): f32 {
+  return warp(a, aLength, b, bLength, radius, row);
+}
