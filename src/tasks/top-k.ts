@@ -1,6 +1,6 @@
 // Exact top-k by dot product. Scores are made a tile at a time by the dense product, and never held whole.
 import type { Rows } from "../graph/csr.ts";
-import type { Matrix } from "../linalg/matrix.ts";
+import { Matrix } from "../linalg/matrix.ts";
 import { multiply, transposed } from "../linalg/products.ts";
 import { forEachBlock, pickRows, type RowSource } from "../linalg/row-source.ts";
 
@@ -60,11 +60,13 @@ export class Shortlists {
   /** Offers the candidates `among` to `queries`, whose row i is query number `slots[i]`. Offer no pair twice. */
   offer(queries: RowSource, slots: Uint32Array, among: Uint32Array, onProgress?: (fraction: number) => void): void {
     const { runtime } = queries;
-    forEachBlock(queries, Math.min(TILE, among.length), (block, start) => {
+    const width = Math.min(TILE, among.length);
+    forEachBlock(queries, width, (block, start) => {
+      const room = new Matrix(runtime, block.rows, width).data;
       const blockSlots = runtime.copy(slots.subarray(start, start + block.rows));
       for (let first = 0; first < among.length; first += TILE) {
         const tile = among.subarray(first, first + TILE);
-        runtime.scoped(() => this.offerTile(block, blockSlots, tile));
+        runtime.scoped(() => this.offerTile(block, blockSlots, tile, room));
         onProgress?.((start + (block.rows * (first + tile.length)) / among.length) / queries.rows);
       }
     });
@@ -82,9 +84,10 @@ export class Shortlists {
     return found;
   }
 
-  private offerTile(block: Matrix, slots: Uint32Array, tile: Uint32Array): void {
+  private offerTile(block: Matrix, slots: Uint32Array, tile: Uint32Array, room: Float32Array): void {
     const { runtime } = block;
-    const { rows, data, stride } = multiply(block, transposed(pickRows(this.candidates, tile)));
+    const scores = new Matrix(runtime, block.rows, tile.length, room);
+    const { rows, data, stride } = multiply(block, transposed(pickRows(this.candidates, tile)), scores);
     const biases = runtime.alloc(Float32Array, stride).fill(-Infinity);
     for (let column = 0; column < tile.length; column++) biases[column] = this.biases?.[tile[column]] ?? 0;
     const ids = runtime.copy(tile);
