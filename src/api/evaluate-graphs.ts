@@ -1,0 +1,57 @@
+import { NodevecError } from "../base/errors.ts";
+import { type Settings, settle } from "../base/options.ts";
+import { counted } from "../base/words.ts";
+import { Embedding } from "../embedding/embedding.ts";
+import type evaluateGraphsJob from "../jobs/evaluate-graphs.job.ts";
+import { type RunOptions, runJob, splitOptions } from "../jobs/run.ts";
+import { classSizes, isMultiLabel, type Membership, matchLabels } from "../tasks/classes.ts";
+import { logisticWork } from "../tasks/logistic.ts";
+import type { Summary } from "../tasks/metrics.ts";
+import { vectorsOf } from "../tasks/vectors.ts";
+import { graphScoreOptions } from "../tasks/whole/graph-scores.ts";
+import type { CollectionInput } from "./collection.ts";
+import { embedGraphs } from "./embed-graphs.ts";
+import { type LabelsInput, toLabels } from "./labels.ts";
+
+export type EvaluateGraphsOptions = Partial<Settings<typeof graphScoreOptions>> & RunOptions;
+
+export interface GraphEvaluation {
+  /** Labelled graphs that have a vector. */
+  graphs: number;
+  classes: number;
+  folds: number;
+  repeats: number;
+  /** Over all folds of all repeats. */
+  accuracy: Summary;
+  /** The accuracy of always answering the commonest class. */
+  baseline: number;
+}
+
+function checkClasses(membership: Membership, graphs: number, folds: number): void {
+  const all = counted(graphs, "labelled graph");
+  if (isMultiLabel(membership)) throw new NodevecError("Some graphs have several labels. Give each one class.");
+  if (graphs < folds) throw new NodevecError(`${all} cannot make ${folds} folds. Pass fewer --folds.`);
+  if (membership.classCount > graphs / 2) {
+    throw new NodevecError(`${all} have ${membership.classCount} different labels. Give classes, not measurements.`);
+  }
+}
+
+/** The cross-validated accuracy of logistic regression on graph vectors. A collection is first embedded by default. */
+export async function evaluateGraphs(
+  input: Embedding | CollectionInput,
+  labels: LabelsInput,
+  options: EvaluateGraphsOptions = {},
+): Promise<GraphEvaluation> {
+  const [run, given] = splitOptions(options);
+  const settings = settle(graphScoreOptions, given, "evaluate graphs");
+  const { folds, repeats, seed } = settings;
+  const embedding = input instanceof Embedding ? input : await embedGraphs(input, { ...run, seed });
+  const { rows, membership, names } = matchLabels(embedding.idTable, toLabels(labels), run.onNote);
+  checkClasses(membership, rows.length, folds);
+  const vectors = vectorsOf(embedding, rows);
+  const work = folds * repeats * logisticWork(vectors.values.length, names.length);
+  const order = { vectors, membership, settings };
+  const accuracy = await runJob<typeof evaluateGraphsJob>("evaluate-graphs", order, run, { work });
+  const baseline = classSizes(membership).reduce((a, b) => Math.max(a, b)) / rows.length;
+  return { graphs: rows.length, classes: names.length, folds, repeats, accuracy, baseline };
+}

@@ -1,0 +1,52 @@
+// What embed-graphs and evaluate graphs share: from a folder, or a graph and its subgraphs, to vectors.
+import type { Command, OptionValues } from "commander";
+import { embedGraphs } from "../api/embed-graphs.ts";
+import { NodevecError } from "../base/errors.ts";
+import type { Embedding } from "../embedding/embedding.ts";
+import type { IdTable } from "../graph/ids.ts";
+import { threadOptions } from "../jobs/run.ts";
+import { readEmbedding } from "../node/embedding-files.ts";
+import { readCollection } from "../node/read-collection.ts";
+import { readLabels } from "../node/read-labels.ts";
+import { roleOptions } from "../tasks/whole/role-space.ts";
+import { addFlags, pickFlags } from "./flags.ts";
+import { addGraphFlags, loadGraph } from "./graph-flags.ts";
+import { terminal } from "./terminal.ts";
+
+const options = { ...roleOptions, ...threadOptions };
+
+export function addCollectionFlags(command: Command): Command {
+  addFlags(command, options)
+    .option("--model <file>", "place the graphs in the space of an earlier run, saved as .safetensors")
+    .option("--subgraphs <file>", 'rows of "node subgraph [subgraph...]": embed these parts of one graph')
+    .option("--method <name>", "with --subgraphs: compare them by position under this node method, not by shape");
+  return addGraphFlags(command);
+}
+
+/** `check` sees the names of a folder's graphs before any work is spent on them. */
+export async function embedCollection(
+  path: string,
+  flags: OptionValues,
+  check?: (ids: IdTable) => Promise<unknown>,
+): Promise<Embedding> {
+  const { subgraphs, method } = flags;
+  if (method !== undefined && subgraphs === undefined) {
+    throw new NodevecError("--method needs --subgraphs: the nodes of separate graphs share no space. Leave it out.");
+  }
+  const model = flags.model === undefined ? undefined : await readEmbedding(flags.model, terminal);
+  const given = { ...pickFlags(options, flags), ...terminal, model };
+  if (subgraphs !== undefined) {
+    const { embedSubgraphs } = await import("../api/embed-subgraphs.ts");
+    const graph = await loadGraph(path, flags);
+    return embedSubgraphs(graph, await readLabels(subgraphs, { nodes: graph.idTable }), { ...given, method });
+  }
+  const except = [flags.output, flags.labels, flags.types].filter((file) => file !== undefined);
+  const collection = await readCollection(path, {
+    directed: flags.directed,
+    onNote: terminal.onNote,
+    onProgress: terminal.onProgress,
+    except,
+  });
+  await check?.(collection.idTable);
+  return embedGraphs(collection, given);
+}

@@ -1,0 +1,16 @@
+import type { Command, OptionValues } from "commander";
+import { addCollectionFlags, embedCollection } from "../collection-flags.ts";
+import { addEmbeddingFlags, checkOutput, saveEmbedding } from "../embedding-flags.ts";
+
+async function run(path: string, flags: OptionValues): Promise<void> {
+  await checkOutput(flags);
+  await saveEmbedding(await embedCollection(path, flags, (ids) => checkOutput(flags, ids)), flags);
+}
+
+export default function define(command: Command): void {
+  command
+    .description("give every graph of a collection a vector")
+    .argument("<collection>", "a folder in the TU layout, a folder of graph files, or a graph file with --subgraphs")
+    .action(run);
+  addCollectionFlags(addEmbeddingFlags(command));
+}

@@ -1,0 +1,54 @@
+import type { Command, OptionValues } from "commander";
+import { evaluateGraphs } from "../../api/evaluate-graphs.ts";
+import { NodevecError } from "../../base/errors.ts";
+import { settle } from "../../base/options.ts";
+import { counted, flagOf } from "../../base/words.ts";
+import type { Embedding } from "../../embedding/embedding.ts";
+import type { Labels } from "../../graph/labels.ts";
+import { threadOptions } from "../../jobs/run.ts";
+import { readEmbedding } from "../../node/embedding-files.ts";
+import { isFolder, readTuLabels } from "../../node/tu-folder.ts";
+import { graphScoreOptions } from "../../tasks/whole/graph-scores.ts";
+import { addCollectionFlags, embedCollection } from "../collection-flags.ts";
+import { addFlags, pickFlags } from "../flags.ts";
+import { addLabelFlags, loadLabels } from "../label-flags.ts";
+import { addJsonFlag, printReport, showSummary } from "../report.ts";
+import { terminal } from "../terminal.ts";
+
+/** The seed is among the collection's flags, and serves both steps. */
+const { seed: _seed, ...ownOptions } = graphScoreOptions;
+const EMBEDDING_FLAGS = ["pool", "dimensions", "depth", "model", "method"];
+
+async function vectorsAndLabels(path: string, flags: OptionValues): Promise<[Embedding, Labels]> {
+  const isCollection = flags.subgraphs !== undefined || (await isFolder(path));
+  const own = isCollection && flags.labels === undefined && !flags.subgraphs ? await readTuLabels(path) : undefined;
+  const stray = EMBEDDING_FLAGS.find((name) => !isCollection && flags[name] !== undefined);
+  if (stray) throw new NodevecError(`${flagOf(stray)} needs a collection, and ${path} is not a folder. Leave it out.`);
+  const embedding = await (isCollection ? embedCollection(path, flags) : readEmbedding(path, terminal));
+  return [embedding, own ?? (await loadLabels(flags, embedding.idTable))];
+}
+
+async function run(path: string, flags: OptionValues): Promise<void> {
+  const settings = settle(graphScoreOptions, pickFlags(graphScoreOptions, flags), "evaluate graphs");
+  const [embedding, labels] = await vectorsAndLabels(path, flags);
+  const result = await evaluateGraphs(embedding, labels, {
+    ...settings,
+    ...pickFlags(threadOptions, flags),
+    ...terminal,
+  });
+  const { graphs, classes, folds, repeats, accuracy, baseline } = result;
+  const times = repeats > 1 ? `, ${repeats} times` : "";
+  printReport(flags.json, result, `${counted(graphs, "labelled graph")}, ${classes} classes, ${folds} folds${times}`, [
+    ["classifier", "accuracy"],
+    ["logistic regression", showSummary(accuracy)],
+    ["always the commonest class", baseline.toFixed(3)],
+  ]);
+}
+
+export default function graphsCommand(command: Command): void {
+  command
+    .description("Score whole-graph vectors by cross-validated accuracy.")
+    .argument("<input>", "an embedding, or a collection to embed first; a TU folder brings its own labels")
+    .action(run);
+  addCollectionFlags(addLabelFlags(addJsonFlag(addFlags(command, ownOptions))));
+}

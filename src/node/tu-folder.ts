@@ -1,0 +1,64 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { NodevecError, quote } from "../base/errors.ts";
+import { parseTuLabels, type TuFile, type TuFiles } from "../formats/tu.ts";
+import type { Labels } from "../graph/labels.ts";
+import { openBytes } from "./input.ts";
+
+export function isFolder(path: string): Promise<boolean> {
+  return stat(path).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
+}
+
+export interface Listing {
+  files: string[];
+  folders: string[];
+}
+
+/** The names in a folder, without the hidden ones. */
+export async function listFolder(folder: string): Promise<Listing> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((cause: NodeJS.ErrnoException) => {
+    throw new NodevecError(`${folder}: the folder cannot be listed (${cause.code}). Check its permissions.`, { cause });
+  });
+  const named = (isDirectory: boolean): string[] =>
+    entries.filter((entry) => entry.isDirectory() === isDirectory && entry.name[0] !== ".").map(({ name }) => name);
+  return { files: named(false), folders: named(true) };
+}
+
+/** The files of a folder in the TU layout, or undefined if it has another. */
+export function findTuFiles(
+  folder: string,
+  names: string[],
+  signal?: AbortSignal,
+): (TuFiles & { graphLabels?: TuFile }) | undefined {
+  const ending = (part: string): string[] => {
+    const pattern = new RegExp(`(^|_)${part}\\.txt(\\.gz)?$`, "i");
+    return names.filter((name) => pattern.test(name));
+  };
+  // A folder of graph files may well hold a group_a.txt or a graph_labels.txt, so one of those is not enough.
+  const isTu =
+    ending("graph_indicator").length > 0 ||
+    (ending("A").length === 1 && ending("\\w+_(graph|node|edge)_labels").length > 0);
+  if (!isTu) return undefined;
+  const find = (part: string): TuFile | undefined => {
+    const [first, second] = ending(part);
+    if (second) throw new NodevecError(`${folder}: it holds both ${quote(first)} and ${quote(second)}. Move one away.`);
+    return first ? { name: join(folder, first), open: () => openBytes(join(folder, first), signal) } : undefined;
+  };
+  const [edges, indicator, graphLabels] = [find("A"), find("graph_indicator"), find("graph_labels")];
+  if (!edges || !indicator) {
+    throw new NodevecError(
+      `${folder}: the TU layout needs NAME_${edges ? "graph_indicator" : "A"}.txt, which is missing.`,
+    );
+  }
+  return { edges, indicator, graphLabels, nodeLabels: find("node_labels"), edgeLabels: find("edge_labels") };
+}
+
+/** The class of each graph of a TU folder, under the ids "1", "2" and so on. */
+export async function readTuLabels(folder: string): Promise<Labels> {
+  const files = findTuFiles(folder, (await listFolder(folder)).files);
+  if (files?.graphLabels) return parseTuLabels(files.graphLabels, files.indicator);
+  throw new NodevecError(`${folder}: this is not a TU folder with a NAME_graph_labels.txt. Pass --labels FILE.`);
+}
