@@ -13,5 +13,6 @@ export function addLabelFlags(command: Command): Command {
 /** Reads the file of --labels. `nodes`, the id table of the graph or embedding, helps to tell a header from data. */
 export async function loadLabels(flags: OptionValues, nodes?: ReadLabelsOptions["nodes"]): Promise<Labels> {
   if (flags.labels === undefined) throw new NodevecError("No labels were given. Pass --labels FILE.");
-  return readLabels(flags.labels, { labelColumn: flags.labelColumn, nodes });
+  const { labelColumn, nodeId, encoding } = flags;
+  return readLabels(flags.labels, { labelColumn, nodeId, encoding, nodes });
 }

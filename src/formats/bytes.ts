@@ -93,6 +93,21 @@ export async function* bytesOf(source: ByteSource, name: string, signal?: AbortS
   yield* startsWith(head, "\x1f\x8b") ? chunksOf(inflate(all, "gzip", name), signal) : all;
 }
 
+/** Runs `read` on the bytes of `source`, and closes the source even if the reading stops half way. */
+export async function usingBytes<Result>(
+  source: ByteSource,
+  name: string,
+  signal: AbortSignal | undefined,
+  read: (bytes: Chunks) => Promise<Result>,
+): Promise<Result> {
+  const bytes = bytesOf(source, name, signal);
+  try {
+    return await read(bytes);
+  } finally {
+    await bytes[Symbol.asyncIterator]().return?.();
+  }
+}
+
 function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding);

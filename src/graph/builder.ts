@@ -1,6 +1,6 @@
 import { NodevecError } from "../base/errors.ts";
 import { assemble } from "./assemble.ts";
-import type { Arcs, Csr, NodeTypes } from "./csr.ts";
+import { type Arcs, type Csr, type NodeTypes, transpose } from "./csr.ts";
 import { IdTable } from "./ids.ts";
 
 /** Both ends of every edge must fit the 32-bit offsets of a row. */
@@ -39,7 +39,10 @@ class ArcList {
 
   blocks(): Arcs[] {
     const { sources, targets, weights } = this.last;
-    return [...this.full, { sources: sources.subarray(0, this.used), targets: targets.subarray(0, this.used), weights }];
+    return [
+      ...this.full,
+      { sources: sources.subarray(0, this.used), targets: targets.subarray(0, this.used), weights },
+    ];
   }
 
   private startBlock(): void {
@@ -49,6 +52,13 @@ class ArcList {
     this.last = { sources: new Uint32Array(room), targets: new Uint32Array(room), weights: null };
     this.used = 0;
   }
+}
+
+function isSymmetric(graph: Csr): boolean {
+  const mirror = transpose(graph);
+  return (["offsets", "targets", "weights"] as const).every(
+    (part) => graph[part]?.every((value, at) => value === mirror[part]?.[at]) ?? true,
+  );
 }
 
 /** What the user asked for, over what the data states. */
@@ -74,10 +84,14 @@ export class GraphBuilder {
   targetIds = this.ids;
   /** What the data states. */
   directed = false;
+  /** The data is a matrix, which is undirected if it is symmetric. */
+  symmetryDecides = false;
   weighted = false;
   types: NodeTypes | null = null;
   /** The names of the two kinds of node, once split. */
   sides?: [string, string];
+  /** Whether the ids were given their side as a prefix. */
+  isPrefixed = false;
   private readonly arcs = new ArcList();
   private readonly twoWay = new ArcList();
 
@@ -118,7 +132,8 @@ export class GraphBuilder {
   }
 
   /** The graph. The builder is of no use afterwards. */
-  build({ directed = this.directed, weighted, countRepeats = false }: BuildOptions): Built {
+  build(options: BuildOptions): Built {
+    const { directed = this.directed, weighted, countRepeats = false } = options;
     if (weighted === false) this.forgetWeights();
     const twoWay = this.twoWay.blocks();
     const blocks = [...this.arcs.blocks(), ...twoWay];
@@ -130,16 +145,18 @@ export class GraphBuilder {
     const hasWeights = countRepeats || (this.weighted && weighted !== false);
     const { rows, repeats, mirrored } = assemble(ids.size, blocks, directed, hasWeights);
     const weights = rows.weights?.some((weight) => weight !== 1) ? rows.weights : null;
-    return { ids, csr: { ...rows, weights, nodeCount: ids.size, directed, types }, repeats, mirrored };
+    const csr = { ...rows, weights, nodeCount: ids.size, directed, types };
+    if (directed && this.symmetryDecides && options.directed === undefined) csr.directed = !isSymmetric(csr);
+    return { ids, csr, repeats, mirrored };
   }
 
   /** One table for both sides, sources first. Ids get their side as a prefix only if they would clash. */
   private joinSides(names: [string, string], blocks: Arcs[]): void {
-    const clash = this.sharedId() !== undefined;
+    this.isPrefixed = this.sharedId() !== undefined;
     const sourceCount = this.ids.size;
     const joined = new IdTable();
     [this.ids, this.targetIds].forEach((table, side) => {
-      for (const id of table.toArray()) joined.add(clash ? `${names[side]}:${id}` : id);
+      for (const id of table.toArray()) joined.add(this.isPrefixed ? `${names[side]}:${id}` : id);
     });
     for (const { targets } of blocks) for (let arc = 0; arc < targets.length; arc++) targets[arc] += sourceCount;
     this.ids = joined;

@@ -82,7 +82,8 @@ export class Graph {
     const { offsets, targets, weights, directed } = this.csr;
     for (let node = 0; node < ids.length; node++) {
       for (let arc = offsets[node]; arc < offsets[node + 1]; arc++) {
-        if (directed || targets[arc] >= node) yield [ids[node], ids[targets[arc]], weights ? asWritten(weights[arc]) : 1];
+        if (directed || targets[arc] >= node)
+          yield [ids[node], ids[targets[arc]], weights ? asWritten(weights[arc]) : 1];
       }
     }
   }

@@ -2,7 +2,8 @@ import { open } from "node:fs/promises";
 import { NodevecError } from "../base/errors.ts";
 import { bytesOf, type Chunks } from "../formats/bytes.ts";
 
-const CHUNK = 1 << 18;
+/** The first read is short, as most files are. */
+const [FIRST_CHUNK, CHUNK] = [1 << 14, 1 << 18];
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file. Check the path.",
   ENOTDIR: "no such file. Check the path.",
@@ -19,9 +20,10 @@ async function* fileChunks(path: string): Chunks {
   try {
     const file = await open(path);
     try {
-      for (;;) {
-        const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(CHUNK), 0, CHUNK, null);
+      for (let size = FIRST_CHUNK; ; ) {
+        const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(size), 0, size, null);
         if (bytesRead === 0) return;
+        if (bytesRead === size) size = CHUNK;
         yield buffer.subarray(0, bytesRead);
       }
     } finally {
@@ -33,7 +35,12 @@ async function* fileChunks(path: string): Chunks {
   }
 }
 
-/** The bytes of a file, or of stdin for "-", with gzip undone. */
+/** The bytes of a file, or of stdin for "-". */
+export function rawBytes(path: string): Chunks {
+  return path === "-" ? process.stdin : fileChunks(path);
+}
+
+/** The same with gzip undone. */
 export function openBytes(path: string, signal?: AbortSignal): Chunks {
-  return bytesOf(path === "-" ? process.stdin : fileChunks(path), inputName(path), signal);
+  return bytesOf(rawBytes(path), inputName(path), signal);
 }

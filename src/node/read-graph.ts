@@ -1,35 +1,32 @@
-import { counted } from "../base/words.ts";
-import type { GraphSettings } from "../formats/graph/options.ts";
-import { tableRows } from "../formats/table/rows.ts";
-import { type Edge, Graph } from "../graph/graph.ts";
-import { inputName, openBytes } from "./input.ts";
+import { NodevecError } from "../base/errors.ts";
+import { type ParseGraphOptions, parseGraph } from "../formats/graph/parse.ts";
+import type { ParsePairsOptions } from "../formats/pairs.ts";
+import { Graph } from "../graph/graph.ts";
+import { nodeTypes } from "../graph/labels.ts";
+import { inputName, rawBytes } from "./input.ts";
 
-export interface ReadGraphOptions extends Partial<GraphSettings> {
-  /** A file that gives each node's type. */
+export interface ReadGraphOptions extends Omit<ParseGraphOptions, "name"> {
+  /** A file that gives each node's type: rows of "node type", a CSV table, or a graph file with node attributes. */
   types?: string;
-  signal?: AbortSignal;
-  /** Receives the line that says what was read. */
-  onNote?: (text: string) => void;
 }
 
 /** Reads a graph file, or stdin for "-". */
-export async function readGraph(path: string, options: ReadGraphOptions = {}): Promise<Graph> {
-  const edges: Edge[] = [];
-  for await (const rows of tableRows(openBytes(path), { name: inputName(path) })) {
-    for (const { cells } of rows) {
-      edges.push([cells[0], cells[1], cells[2] && options.weighted !== false ? Number(cells[2]) : undefined]);
-    }
-  }
-  const graph = Graph.fromEdges(edges, { directed: options.directed });
-  options.onNote?.(`${inputName(path)}: ${counted(graph.nodeCount, "node")}, ${counted(graph.edgeCount, "edge")}`);
-  return graph;
+export async function readGraph(path: string, { types, ...options }: ReadGraphOptions = {}): Promise<Graph> {
+  if (types === undefined) return parseGraph(rawBytes(path), { ...options, name: inputName(path) });
+  if (types === "-" && path === "-") throw new NodevecError("The graph and --types cannot both come from stdin.");
+  const { nodeType, nodeId, encoding, signal } = options;
+  const { idTable, csr } = await readGraph(path, { ...options, nodeType: undefined });
+  const { AS_TYPES, parseNodeValues } = await import("../formats/labels.ts");
+  const how = { name: inputName(types), labelColumn: nodeType, nodes: idTable, nodeId, encoding, signal };
+  const values = await parseNodeValues(rawBytes(types), how, AS_TYPES);
+  return new Graph(idTable, { ...csr, types: nodeTypes(idTable, (id) => values.get(id) ?? [], how.name) });
 }
 
 /** The pairs of ids in a table, in its order and with its repeats. */
-export async function readPairs(path: string): Promise<[string, string][]> {
-  const pairs: [string, string][] = [];
-  for await (const rows of tableRows(openBytes(path), { name: inputName(path) })) {
-    for (const { cells } of rows) pairs.push([cells[0], cells[1]]);
-  }
-  return pairs;
+export async function readPairs(
+  path: string,
+  options: Omit<ParsePairsOptions, "name"> = {},
+): Promise<[string, string][]> {
+  const { parsePairs } = await import("../formats/pairs.ts");
+  return parsePairs(rawBytes(path), { ...options, name: inputName(path) });
 }

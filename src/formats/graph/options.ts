@@ -23,6 +23,7 @@ export const graphOptions = {
   target: text(undefined, "the column where edges end"),
   weight: text(undefined, "the column or edge attribute that holds the weights"),
   delimiter: text(undefined, 'the character between columns, or "tab" or "space"'),
+  header: flag(undefined, "the first row names the columns (default: told from the rows)"),
   encoding: text(undefined, "the text encoding, such as windows-1252 (default: utf-8)"),
   nodeId: text(undefined, 'the node attribute that names nodes, or "id" (default: the label, if unique)'),
   bipartite: flag(undefined, "sources and targets are different kinds of node, even where their ids are equal"),

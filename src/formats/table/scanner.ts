@@ -14,10 +14,14 @@ export interface Dialect {
   delimiter: string;
   /** Every byte stands for itself: no quotes and no comments. */
   raw?: boolean;
+  /** Comments are visited too, as marked rows. */
+  keepComments?: boolean;
 }
 
 const [TAB, LF, CR, SPACE, QUOTE, HASH, PERCENT] = [9, 10, 13, 32, 34, 35, 37];
 const [BLANK, DELIMITER, LINE_END] = [1, 2, 3];
+/** Below this length, joining letters beats the call to a decoder. */
+const SHORT_CELL = 13;
 const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** The row in hand, as places in a buffer. It is overwritten by the next one. */
@@ -40,11 +44,24 @@ export class Row {
     return cell >= this.count || this.starts[cell] === this.ends[cell];
   }
 
+  holds(cell: number, bytes: Uint8Array): boolean {
+    const start = this.starts[cell];
+    if (this.ends[cell] - start !== bytes.length) return false;
+    for (let at = 0; at < bytes.length; at++) if (this.bytes[start + at] !== bytes[at]) return false;
+    return true;
+  }
+
   bytesOf(cell: number): Uint8Array {
-    return this.bytes.subarray(this.starts[cell], cell < this.count ? this.ends[cell] : 0);
+    return this.bytes.subarray(this.starts[cell], this.ends[cell]);
   }
 
   text(cell: number): string {
+    if (this.isEmpty(cell)) return "";
+    if (this.ends[cell] - this.starts[cell] < SHORT_CELL && this.isAscii(cell)) {
+      let text = "";
+      for (let at = this.starts[cell]; at < this.ends[cell]; at++) text += String.fromCharCode(this.bytes[at]);
+      return text;
+    }
     try {
       return strict.decode(this.bytesOf(cell));
     } catch {
@@ -63,14 +80,15 @@ export class Row {
   node(cell: number, ids: IdTable): number {
     const known = ids.size;
     const node = ids.addBytes(this.bytes, this.starts[cell], this.ends[cell]);
-    if (node === known) this.checkEncoding(cell);
+    // Decoding a new id checks its encoding.
+    if (node === known && !this.isAscii(cell)) this.text(cell);
     return node;
   }
 
-  private checkEncoding(cell: number): void {
+  private isAscii(cell: number): boolean {
     let bits = 0;
     for (let at = this.starts[cell]; at < this.ends[cell]; at++) bits |= this.bytes[at];
-    if (bits > 127) this.text(cell);
+    return bits < 128;
   }
 }
 
@@ -85,6 +103,7 @@ export class Scanner {
   private readonly kinds = new Uint8Array(256);
   private readonly byBlanks: boolean;
   private readonly raw: boolean;
+  private readonly keepsComments: boolean;
   private held = 0;
   /** The end of the last whole line in the buffer. Up to there, no loop needs a bound of its own. */
   private limit = 0;
@@ -92,12 +111,13 @@ export class Scanner {
 
   constructor(
     name: string,
-    { delimiter, raw = false }: Dialect,
+    { delimiter, raw = false, keepComments = false }: Dialect,
     private readonly visit: (row: Row) => void,
   ) {
     this.row = new Row(name);
     this.byBlanks = delimiter === BLANKS;
     this.raw = raw;
+    this.keepsComments = keepComments;
     this.kinds[SPACE] = this.kinds[TAB] = BLANK;
     if (!this.byBlanks) this.kinds[delimiter.charCodeAt(0)] = DELIMITER;
     this.kinds[LF] = this.kinds[CR] = LINE_END;
@@ -168,7 +188,7 @@ export class Scanner {
     row.count = 0;
     while (kinds[bytes[at]] === BLANK) at++;
     row.marked = !raw && (bytes[at] === HASH || bytes[at] === PERCENT);
-    if (row.marked && !isWordByte(bytes[at + 1])) {
+    if (row.marked && !this.keepsComments && !isWordByte(bytes[at + 1])) {
       while (kinds[bytes[at]] !== LINE_END) at++;
       return at;
     }

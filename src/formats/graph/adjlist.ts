@@ -1,0 +1,23 @@
+// Adjacency lists, as DeepWalk and networkx write them: a node, then its neighbours.
+import type { Chunks } from "../bytes.ts";
+import type { Row } from "../table/scanner.ts";
+import { Table } from "../table/table.ts";
+import type { Reading } from "./reading.ts";
+
+/** Adds the node of a row, and an edge to each node from the cell `first` on. */
+export function addNeighbours({ builder }: Reading, row: Row, first: number): void {
+  if (row.isEmpty(0)) throw row.fault("the row has no first node. Fill it in, or remove the row.");
+  const source = row.node(0, builder.ids);
+  for (let cell = first; cell < row.count; cell++) {
+    if (!row.isEmpty(cell)) builder.add(source, row.node(cell, builder.targetIds), 1);
+  }
+}
+
+export async function readAdjacencyList(chunks: Chunks, reading: Reading): Promise<void> {
+  const { name, settings } = reading;
+  if (settings.bipartite) reading.builder.splitSides();
+  const table = await Table.open(chunks, { name, delimiter: settings.delimiter });
+  await table.read(settings.header ? (table.sample[0]?.line ?? 0) + 1 : 1, undefined, (row) =>
+    addNeighbours(reading, row, 1),
+  );
+}

@@ -1,0 +1,154 @@
+// The numeric matrices of a MATLAB 5 file. An element is a type, a length and that many bytes, padded to 8.
+import { type Chunks, concatenate, inflate } from "../bytes.ts";
+import { MAX_WHOLE } from "../limits.ts";
+import { faultAt } from "../text.ts";
+
+export interface MatMatrix {
+  rows: number;
+  columns: number;
+  /** Visits the entries that are not zero, column after column. */
+  forEach(visit: (row: number, column: number, value: number) => void): void;
+}
+
+interface Element {
+  type: number;
+  bytes: Uint8Array;
+}
+
+const HEADER = 128;
+const [MATRIX, COMPRESSED] = [14, 15];
+const [SPARSE_CLASS, LAST_NUMERIC_CLASS] = [5, 15];
+const [COMPLEX_FLAG, LOGICAL_FLAG] = [0x800, 0x200];
+const ARRAYS = new Map(
+  Object.entries({
+    1: Int8Array,
+    2: Uint8Array,
+    3: Int16Array,
+    4: Uint16Array,
+    5: Int32Array,
+    6: Uint32Array,
+    7: Float32Array,
+    9: Float64Array,
+    12: BigInt64Array,
+    13: BigUint64Array,
+  }),
+);
+
+class MatFile {
+  constructor(
+    private readonly name: string,
+    private readonly isLittleEndian: boolean,
+  ) {}
+
+  async matrices(body: Uint8Array): Promise<Map<string, MatMatrix>> {
+    const found = new Map<string, MatMatrix>();
+    for (const stored of this.elements(body)) {
+      const { type, bytes } = stored.type === COMPRESSED ? await this.unpack(stored.bytes) : stored;
+      const named = type === MATRIX && bytes.length > 0 ? this.matrix(bytes) : undefined;
+      if (named) found.set(...named);
+    }
+    return found;
+  }
+
+  private fail(): never {
+    throw faultAt(this.name, 0, "this MATLAB file is damaged or cut short. Get it again.");
+  }
+
+  private word(bytes: Uint8Array, at: number): number {
+    return new DataView(bytes.buffer, bytes.byteOffset + at, 4).getUint32(0, this.isLittleEndian);
+  }
+
+  private *elements(bytes: Uint8Array): Generator<Element, undefined> {
+    for (let at = 0; at < bytes.length; ) {
+      if (at + 8 > bytes.length) this.fail();
+      const tag = this.word(bytes, at);
+      // Up to four bytes may share their eight with the tag.
+      const isSmall = tag >>> 16 !== 0;
+      const [start, length] = isSmall ? [at + 4, tag >>> 16] : [at + 8, this.word(bytes, at + 4)];
+      if (start + length > (isSmall ? at + 8 : bytes.length)) this.fail();
+      yield { type: tag & 0xffff, bytes: bytes.subarray(start, start + length) };
+      at = tag === COMPRESSED ? start + length : at + 8 * Math.ceil((start + length - at) / 8);
+    }
+  }
+
+  private async unpack(packed: Uint8Array): Promise<Element> {
+    const parts: Uint8Array[] = [];
+    let [length, declared] = [0, 0];
+    for await (const part of inflate([packed], "deflate", this.name)) {
+      if (parts.push(part) === 1 && part.length >= 8) declared = this.word(part, 4) + 16;
+      if (declared > MAX_WHOLE) throw faultAt(this.name, 0, "a variable is larger than 2 GB, which is the limit.");
+      length += part.length;
+      if (length > declared) this.fail();
+    }
+    return this.elements(concatenate(parts)).next().value ?? this.fail();
+  }
+
+  private numbers({ type, bytes }: Element): ArrayLike<number> {
+    const List = ARRAYS.get(String(type)) ?? this.fail();
+    if (bytes.length % List.BYTES_PER_ELEMENT !== 0) this.fail();
+    // The copy is aligned. Reversing its bytes turns each number round, and their order with it.
+    const copy = bytes.slice();
+    const list = this.isLittleEndian ? new List(copy.buffer) : new List(copy.reverse().buffer).reverse();
+    return list instanceof BigInt64Array || list instanceof BigUint64Array ? Array.from(list, Number) : list;
+  }
+
+  /** A variable and its name, if it is a real matrix of two dimensions. */
+  private matrix(bytes: Uint8Array): [string, MatMatrix] | undefined {
+    const parts = this.elements(bytes);
+    const next = (): Element => parts.next().value ?? this.fail();
+    const flags = this.numbers(next())[0];
+    const kind = flags & 0xff;
+    if (kind < SPARSE_CLASS || kind > LAST_NUMERIC_CLASS || flags & COMPLEX_FLAG) return undefined;
+    const shape = this.numbers(next());
+    const name = new TextDecoder().decode(next().bytes.subarray(0, 64));
+    if (shape.length !== 2) return undefined;
+    const [rows, columns] = [shape[0], shape[1]];
+    if (rows !== rows >>> 0 || columns !== columns >>> 0) this.fail();
+    if (kind !== SPARSE_CLASS) return [name, this.dense(rows, columns, next())];
+    return [name, this.sparse(rows, columns, next(), next(), flags & LOGICAL_FLAG ? undefined : next())];
+  }
+
+  private dense(rows: number, columns: number, data: Element): MatMatrix {
+    const forEach: MatMatrix["forEach"] = (visit) => {
+      const values = this.numbers(data);
+      if (values.length !== rows * columns) this.fail();
+      for (let at = 0; at < values.length; at++)
+        if (values[at] !== 0) visit(at % rows, Math.floor(at / rows), values[at]);
+    };
+    return { rows, columns, forEach };
+  }
+
+  /** A logical matrix needs no values: every entry that it stores is 1. */
+  private sparse(rows: number, columns: number, indices: Element, offsets: Element, data?: Element): MatMatrix {
+    const forEach: MatMatrix["forEach"] = (visit) => {
+      const [rowOf, starts, values] = [this.numbers(indices), this.numbers(offsets), data && this.numbers(data)];
+      if (starts.length !== columns + 1) this.fail();
+      for (let column = 0; column < columns; column++) {
+        if (!(starts[column] <= starts[column + 1])) this.fail();
+        for (let at = starts[column]; at < starts[column + 1]; at++) {
+          const value = values ? values[at] : 1;
+          if (rowOf[at] !== rowOf[at] >>> 0 || rowOf[at] >= rows || value === undefined) this.fail();
+          if (value !== 0) visit(rowOf[at], column, value);
+        }
+      }
+    };
+    return { rows, columns, forEach };
+  }
+}
+
+export async function readMatrices(chunks: Chunks, name: string): Promise<Map<string, MatMatrix>> {
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of chunks) {
+    parts.push(chunk);
+    length += chunk.length;
+    if (length > MAX_WHOLE) throw faultAt(name, 0, "it is larger than 2 GB, the limit for a MATLAB file.");
+  }
+  const bytes = concatenate(parts.splice(0));
+  // The header ends in the version, 0x0100, and two letters, both in the file's byte order.
+  const mark = String.fromCharCode(...bytes.subarray(HEADER - 4, HEADER));
+  if (mark !== "\0\x01IM" && mark !== "\x01\0MI") {
+    throw faultAt(name, 0, "this is not a MATLAB 5 file. Save it with save -v7, or with scipy.io.savemat.");
+  }
+  return new MatFile(name, mark.endsWith("IM")).matrices(bytes.subarray(HEADER));
+}

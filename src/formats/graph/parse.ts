@@ -1,0 +1,98 @@
+import { settle } from "../../base/options.ts";
+import { counted } from "../../base/words.ts";
+import type { Built } from "../../graph/builder.ts";
+import { Graph } from "../../graph/graph.ts";
+import { countIsolated } from "../../graph/info.ts";
+import { type ByteSource, type Chunks, usingBytes } from "../bytes.ts";
+import { listed } from "../table/names.ts";
+import { faultAt } from "../text.ts";
+import { detectFormat } from "./detect.ts";
+import { HEADER_FIX, readEdgeList } from "./edge-list.ts";
+import { givenAttribute } from "./node-names.ts";
+import { type GraphFormat, type GraphSettings, graphOptions } from "./options.ts";
+import { type GraphReader, Reading } from "./reading.ts";
+
+export interface ParseGraphOptions extends Partial<GraphSettings> {
+  /** The file's name: for messages, and for its extension where the content does not tell the format. */
+  name?: string;
+  signal?: AbortSignal;
+  /** Receives the line that says what was read. */
+  onNote?: (text: string) => void;
+}
+
+/** Only the edge list is loaded up front, so that the common case starts quickly. */
+const READERS: Record<GraphFormat, () => Promise<GraphReader>> = {
+  edgelist: async () => readEdgeList,
+  adjlist: async () => (await import("./adjlist.ts")).readAdjacencyList,
+  sif: async () => (await import("./sif.ts")).readSif,
+  mtx: async () => (await import("./mtx.ts")).readMatrixMarket,
+  gml: async () => (await import("./gml.ts")).readGml,
+  graphml: async () => (await import("./graphml.ts")).readGraphMl,
+  gexf: async () => (await import("./gexf.ts")).readGexf,
+  pajek: async () => (await import("./pajek.ts")).readPajek,
+  json: async () => (await import("./json.ts")).readJson,
+  parquet: async () => (await import("./parquet.ts")).readParquet,
+  mat: async () => (await import("./mat.ts")).readMat,
+};
+/** In a smaller graph, one pair that stands apart is nothing strange. */
+const TELLING_EDGES = 10;
+
+export async function readAs(format: GraphFormat, chunks: Chunks, reading: Reading): Promise<void> {
+  await (await READERS[format]())(chunks, reading);
+}
+
+/** A header or title that was taken for an edge shows as the only pair that touches nothing else. */
+function checkFirstRow({ unsureRow, builder, name }: Reading, { csr }: Built): void {
+  if (!unsureRow || builder.listed < TELLING_EDGES) return;
+  const { nodeCount, offsets, targets, directed } = csr;
+  const degrees = new Uint32Array(nodeCount).map((_, node) => offsets[node + 1] - offsets[node]);
+  if (directed) for (const target of targets) degrees[target]++;
+  const isApart = (degree: number, node: number): boolean =>
+    degree === 1 && offsets[node] < offsets[node + 1] && degrees[targets[offsets[node]]] === 1;
+  if (
+    !isApart(degrees[0], 0) ||
+    degrees.some((degree, node) => node > 1 && node !== targets[0] && isApart(degree, node))
+  )
+    return;
+  const found = `${listed(unsureRow.cells)} may be a header or a title, as no other row names them`;
+  throw faultAt(name, unsureRow.line, `${found}. ${HEADER_FIX}`);
+}
+
+function summary({ name, notes, builder, settings }: Reading, graph: Graph, { repeats, mirrored }: Built): string {
+  const { csr, nodeCount, edgeCount, directed, weighted } = graph;
+  const size = `${counted(nodeCount, "node")}, ${counted(edgeCount, "edge")}`;
+  const parts = [`${size}, ${directed ? "" : "un"}directed, ${weighted ? "" : "un"}weighted`, ...notes];
+  const isolated = countIsolated(csr);
+  if (builder.sides) parts.push(`two kinds of node, ${builder.sides.join(" and ")}`);
+  if (builder.isPrefixed) parts.push(`ids have their kind as a prefix, as in ${listed([graph.idTable.at(0)])}`);
+  if (repeats > 0) {
+    const fate = !weighted
+      ? "collapsed (--count-repeats makes them weights)"
+      : settings.countRepeats
+        ? "counted as weight"
+        : "added up";
+    parts.push(`${counted(repeats, "repeat")} ${fate}`);
+  }
+  if (mirrored > 0) parts.push(`${counted(mirrored, "edge")} listed from both ends`);
+  if (isolated > 0) parts.push(`${counted(isolated, "node")} with no edge`);
+  return `${name}: ${parts.join("; ")}`;
+}
+
+/** Reads a graph from the content of a file in any supported format, gzipped or not. */
+export async function parseGraph(source: ByteSource, options: ParseGraphOptions = {}): Promise<Graph> {
+  const { name = "graph", signal, onNote, ...given } = options;
+  const settings = settle(graphOptions, given, "Reading a graph");
+  const reading = new Reading(name, settings, { signal });
+  await usingBytes(source, name, signal, async (bytes) => {
+    const [format, chunks] = await detectFormat(bytes, name, settings);
+    await readAs(format, chunks, reading);
+  });
+  const { builder } = reading;
+  if (builder.ids.size === 0) throw reading.fault(0, "it holds no edges. Check the file.");
+  if (settings.nodeType !== undefined) givenAttribute(reading, settings.nodeType, "--node-type");
+  const built = builder.build(settings);
+  checkFirstRow(reading, built);
+  const graph = new Graph(built.ids, built.csr);
+  onNote?.(summary(reading, graph, built));
+  return graph;
+}

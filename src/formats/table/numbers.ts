@@ -1,0 +1,56 @@
+import type { Row } from "./scanner.ts";
+
+const DECIMAL = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
+/** 1,200 is twelve hundred in one country and 1.2 in the next. */
+const GROUPED = /^[1-9]\d{0,2},\d{3}$/;
+const [COMMA, POINT] = [44, 46];
+
+/** Whether a cell is a number, with a decimal point or a decimal comma. */
+export function isNumeric(text: string): boolean {
+  return DECIMAL.test(text);
+}
+
+/** What programs write where a number is missing. */
+export function isMissingNumber(text: string): boolean {
+  return /^(n\/?a|[+-]?nan|null|none|[+-]?inf(inity)?|[-?]|#.*)$/i.test(text);
+}
+
+/** A decimal number, or NaN. Unlike `Number`, it takes no hexadecimal and no empty text. */
+export function toNumber(text: string): number {
+  return DECIMAL.test(text) ? Number(text) : NaN;
+}
+
+/** Reads the numbers of one column. Its first values tell whether its decimal mark is a comma. */
+export class NumberColumn {
+  private readonly mark: number;
+
+  constructor(sample: string[] = []) {
+    const isDecimalComma = (text: string): boolean => text.includes(",") && isNumeric(text) && !GROUPED.test(text);
+    this.mark = sample.some(isDecimalComma) ? COMMA : POINT;
+  }
+
+  /** The number in a cell, or NaN. */
+  read(row: Row, cell: number): number {
+    const { bytes } = row;
+    const [start, end] = [row.starts[cell], row.ends[cell]];
+    let digits = 0;
+    let scale = 0;
+    for (let at = start; at < end; at++) {
+      const digit = bytes[at] - 48;
+      if (digit >= 0 && digit <= 9) {
+        digits = digits * 10 + digit;
+        scale *= 10;
+      } else if (bytes[at] === this.mark && scale === 0 && end - start > 1) scale = 1;
+      else return this.parse(row, row.text(cell));
+    }
+    return end - start > 40 ? this.parse(row, row.text(cell)) : digits / (scale || 1);
+  }
+
+  private parse(row: Row, text: string): number {
+    const asPoint = text.replace(",", ".");
+    if (this.mark === COMMA ? GROUPED.test(text.replace(".", ",")) && text.includes(".") : GROUPED.test(text)) {
+      throw row.fault(`"${text}" may be ${text.replace(/[.,]/, "")} or ${Number(asPoint)}. Write it as one of them.`);
+    }
+    return toNumber(asPoint);
+  }
+}
