@@ -1,8 +1,8 @@
 import { Random } from "../base/random.ts";
 import { counted } from "../base/words.ts";
 import type { Job } from "../runtime/job.ts";
-import { boundedAnomalyScores, exactAnomalyScores, rankRows } from "../tasks/anomalies.ts";
-import { EXACT_ROWS } from "../tasks/neighbours.ts";
+import { boundedScores, EXACT_ROWS, exactScores } from "../tasks/anomalies.ts";
+import { everyRow, rankRows } from "../tasks/top-k.ts";
 import { type Distance, loadPoints, type Vectors } from "../tasks/vectors.ts";
 
 interface Input {
@@ -17,8 +17,8 @@ export default function anomaliesJob(job: Job, input: Input): { scores: Float32A
   const [points] = loadPoints(job.runtime, input.vectors, input.metric);
   const [scores, certain] =
     input.exact || points.rows <= EXACT_ROWS
-      ? [exactAnomalyScores(job, points, input.neighbours)]
-      : boundedAnomalyScores(job, points, input.neighbours, new Random(input.seed));
+      ? [exactScores(points, everyRow(points.rows), input.neighbours, (done) => job.progress("searching", done))]
+      : boundedScores(job, points, input.neighbours, new Random(input.seed));
   if (certain !== undefined) {
     job.note(
       `The first ${counted(certain, "rank")} are exact; later scores may be a little high. --exact tries all pairs.`,

@@ -1,38 +1,113 @@
 // A row's score is its mean distance to its k nearest rows (Angiulli and Pizzuti 2002).
 import type { Random } from "../base/random.ts";
 import type { Matrix } from "../linalg/matrix.ts";
+import { chosenRows } from "../linalg/row-source.ts";
 import type { Job } from "../runtime/job.ts";
-import { approximateNearest, exactNearest, type Nearest } from "./neighbours.ts";
-import { everyRow } from "./top-k.ts";
+import { CellIndex, FIRST_PROBES } from "./cell-index.ts";
+import { distanceBiases, everyRow, rankRows, rowDistance, topK } from "./top-k.ts";
 
-/** After an approximate search, this many of the highest scores are measured exactly. */
-export const CONFIRMED_ROWS = 1000;
+/** Up to this many rows, trying all pairs takes a few seconds at most. */
+export const EXACT_ROWS = 20_000;
+/** How many of the first ranks the search of a larger input tries to make certain. */
+const SURE_RANKS = 100;
+/** Rows that are measured against all others in one go, and the most such goes at the end. */
+const BATCH = 250;
+const LAST_BATCHES = 8;
 
-function meanDistances({ k, distances }: Nearest): Float32Array {
-  return new Float32Array(distances.length / k).map(
-    (_, row) => distances.subarray(row * k, (row + 1) * k).reduce((sum, distance) => sum + distance) / k,
-  );
+/** The mean distance of each of `rows` to its `k` neighbours; Infinity if it has fewer. */
+function meanDistances(points: Matrix, rows: Uint32Array, k: number, neighbours: Int32Array): Float32Array {
+  return Float32Array.from(rows, (row, i) => {
+    if (neighbours[i * k + k - 1] < 0) return Infinity;
+    let sum = 0;
+    for (let at = i * k; at < (i + 1) * k; at++) sum += rowDistance(points, row, points, neighbours[at]);
+    return sum / k;
+  });
 }
 
-/** The rows by falling score; of equal scores, the lower row first. */
-export function rankRows(scores: Float32Array): Uint32Array {
-  return everyRow(scores.length).sort((a, b) => scores[b] - scores[a] || a - b);
+/** The exact scores of `rows`. The points must be centred, and more than `k`. */
+export function exactScores(
+  points: Matrix,
+  rows: Uint32Array,
+  k: number,
+  onProgress?: (done: number) => void,
+): Float32Array {
+  const { indices } = topK(chosenRows(points, rows), points, k, {
+    biases: distanceBiases(points),
+    own: rows,
+    onProgress,
+  });
+  return meanDistances(points, rows, k, indices);
 }
 
-export function exactAnomalyScores(job: Job, points: Matrix, k: number): Float32Array {
-  return meanDistances(exactNearest(points, everyRow(points.rows), k, (done) => job.progress("searching", done)));
+/** Upper bounds on the scores, of which some are known to be exact. */
+class Bounds {
+  readonly scores: Float32Array;
+  private readonly isExact: Uint8Array;
+
+  constructor(
+    private readonly points: Matrix,
+    private readonly k: number,
+  ) {
+    this.scores = new Float32Array(points.rows).fill(Infinity);
+    this.isExact = new Uint8Array(points.rows);
+  }
+
+  lower(rows: Uint32Array, neighbours: Int32Array): void {
+    const found = meanDistances(this.points, rows, this.k, neighbours);
+    for (let i = 0; i < rows.length; i++) this.scores[rows[i]] = Math.min(this.scores[rows[i]], found[i]);
+  }
+
+  measure(rows: Uint32Array): void {
+    for (const [i, score] of exactScores(this.points, rows, this.k).entries()) {
+      this.scores[rows[i]] = score;
+      this.isExact[rows[i]] = 1;
+    }
+  }
+
+  /** Up to `count` rows, highest first, whose bounds leave open that they are within the first `ranks`. */
+  suspects(ranks: number, count: number): Uint32Array {
+    const { scores, isExact } = this;
+    const bar =
+      scores
+        .filter((_, row) => isExact[row] === 1)
+        .sort()
+        .at(-ranks) ?? -Infinity;
+    const open = everyRow(scores.length).filter((row) => isExact[row] === 0 && scores[row] > bar);
+    return rankRows(Float32Array.from(open, (row) => scores[row]))
+      .subarray(0, count)
+      .map((place) => open[place]);
+  }
+
+  /** How many exact scores no open bound exceeds. */
+  certainRanks(): number {
+    const { scores, isExact } = this;
+    const highest = scores.reduce((held, score, row) => (isExact[row] === 0 ? Math.max(held, score) : held), 0);
+    return scores.filter((score, row) => isExact[row] === 1 && score >= highest).length;
+  }
 }
 
 /**
- * Approximate scores are upper bounds, so no anomaly is missed, and a row whose exact score tops every remaining
- * bound has its true rank. Returns the scores and how many of the first ranks are certain in that way.
+ * Scores in time n√n. A search of a few cells can only overstate a score, so no anomaly is missed; the rows that might
+ * rank first are searched ever more widely, and at last exactly. Also returns how many of the first ranks are certain.
  */
-export function boundedAnomalyScores(job: Job, points: Matrix, k: number, random: Random): [Float32Array, number] {
-  const scores = meanDistances(approximateNearest(points, k, random, (done) => job.progress("searching", done)));
-  const order = rankRows(scores);
-  const suspects = order.subarray(0, CONFIRMED_ROWS);
-  const exact = meanDistances(exactNearest(points, suspects, k, (done) => job.progress("confirming", done)));
-  for (const [i, row] of suspects.entries()) scores[row] = exact[i];
-  const bar = scores[order[CONFIRMED_ROWS]] ?? 0;
-  return [scores, exact.filter((score) => score >= bar).length];
+export function boundedScores(job: Job, points: Matrix, k: number, random: Random): [Float32Array, number] {
+  job.progress("indexing", 0);
+  const index = new CellIndex(points, k, random);
+  const bounds = new Bounds(points, k);
+  const all = everyRow(points.rows);
+  bounds.lower(
+    all,
+    index.search(all, FIRST_PROBES, (done) => job.progress("searching", done)),
+  );
+  bounds.measure(all.filter((row) => bounds.scores[row] === Infinity));
+  for (let probes = 4 * FIRST_PROBES; probes < index.cellCount / 2; probes *= 4) {
+    job.progress("confirming", Math.log(probes) / Math.log(index.cellCount));
+    bounds.measure(bounds.suspects(SURE_RANKS, BATCH));
+    // No round costs more than a third of the first.
+    const rows = bounds.suspects(SURE_RANKS, Math.ceil(points.rows / probes));
+    bounds.lower(rows, index.search(rows, probes));
+  }
+  for (let batch = 0; batch < LAST_BATCHES; batch++) bounds.measure(bounds.suspects(SURE_RANKS, BATCH));
+  job.progress("confirming", 1);
+  return [bounds.scores, bounds.certainRanks()];
 }

@@ -2,9 +2,9 @@
 import { Random } from "../base/random.ts";
 import type { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
-import { rankRows } from "./anomalies.ts";
 import { type ClassifierSettings, otherRows, type Predicted, scaledPenalty } from "./classify.ts";
 import { binaryLogOdds, fitBinary, sigmoid } from "./logistic.ts";
+import { rankRows } from "./top-k.ts";
 
 /** The share of held-out examples that came within the first `top` ranks. */
 export interface Recall {

@@ -127,3 +127,8 @@ export function rowDistance(a: Matrix, rowOfA: number, b: Matrix, rowOfB: number
   }
   return Math.sqrt(sum);
 }
+
+/** The rows by falling score; of equal scores, the lower row first. */
+export function rankRows(scores: Float32Array): Uint32Array {
+  return everyRow(scores.length).sort((a, b) => scores[b] - scores[a] || a - b);
+}
