@@ -39,7 +39,7 @@ const GROUPS =
   /\b(class(es)?|categor(y|ies)|groups?|communit(y|ies)|clusters?|club|faction|topics?|subjects?|tags?|genres?)\b/;
 export const AS_LABELS: Purpose = {
   flag: "--label-column",
-  names: [/\blabels?\b/, GROUPS, /\b(type|kind|value|target|y|gnd)$/],
+  names: [/\blabels?\b/, GROUPS, /\b(type|kind|value|target|gnd)$/],
 };
 export const AS_TYPES: Purpose = { flag: "--node-type", names: [/\b(types?|kind|bipartite)\b/, /\blabels?\b/, GROUPS] };
 const WITH_ATTRIBUTES: GraphFormat[] = ["gml", "graphml", "gexf", "json", "pajek", "mat"];
@@ -57,7 +57,7 @@ function rankOf(name: string, { names }: Purpose): number {
 /** The candidates that hold the labels: one, or a run such as label1, label2. */
 function choose<Own extends Candidate>(all: Own[], purpose: Purpose, file: string): Own[] {
   // A column in which no value repeats, as Gephi's Label, names nodes and does not group them.
-  const grouping = all.filter(({ values }) => new Set(values).size < values.length);
+  const grouping = all.filter(({ name, values }) => /\d$/.test(name) || new Set(values).size < values.length);
   const candidates = grouping.length > 0 ? grouping : all;
   const ranks = candidates.map(({ name }) => rankOf(name, purpose));
   const bestRank = ranks.reduce((low, rank) => (rank >= 0 && rank < low ? rank : low), Infinity);

@@ -24,7 +24,7 @@ function shareSplit(rows: string[][]): number {
 function onlyAfterIds(byBlanks: string[][], separator: string): boolean {
   const isValue = (cell: string): boolean => isNumeric(cell) || cell.startsWith("{") || cell.startsWith("#");
   return byBlanks.every(
-    (cells) => !cells.slice(0, 2).join().replace(",", "").includes(separator) && isValue(cells[2] ?? "0"),
+    (cells) => !cells.slice(0, 2).some((id) => id.includes(separator)) && isValue(cells[2] ?? "0"),
   );
 }
 

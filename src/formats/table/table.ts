@@ -128,7 +128,7 @@ export class Table {
     const name = header?.[0] === undefined ? undefined : new TextEncoder().encode(header[0]);
     const byBlanks = this.delimiter === BLANKS;
     const scanner = new Scanner(this.name, { delimiter: this.delimiter }, (row) => {
-      if (row.marked && this.skipsAsComment(row, firstLine)) return;
+      if (row.marked && this.skipsAsComment(row, header)) return;
       if (row.line < firstLine) return;
       if (name && row.holds(0, name) && row.texts().join("\n") === header?.join("\n")) return;
       if (byBlanks && row.count > 2) this.cutRemark(row);
@@ -156,10 +156,10 @@ export class Table {
     return this.isId(cells[0]) || (this.hasMarkedIds && Math.abs(cells.length - this.width) < 2);
   }
 
-  private skipsAsComment(row: Row, firstLine: number): boolean {
+  private skipsAsComment(row: Row, header?: string[]): boolean {
     const cells = Array.from({ length: row.count }, (_, cell) => lossy.decode(row.bytesOf(cell))).filter(Boolean);
     if (this.isData(cells)) return false;
-    if (cells.length === this.width && (row.line > firstLine || this.commentHeader()[0] !== cells[0].slice(1))) {
+    if (cells.length === this.width && header?.[0] !== cells[0].slice(1)) {
       if (this.commentedOut.count++ < SAMPLE_ROWS) this.commentedOut.lines.set(cells[0], row.line);
     }
     return true;
