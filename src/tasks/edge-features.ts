@@ -1,6 +1,6 @@
 // A vector for a pair of nodes, from the vectors of its ends (Grover and Leskovec 2016, Table 1).
 import { Matrix } from "../linalg/matrix.ts";
-import { forEachBlock, type RowSource } from "../linalg/row-source.ts";
+import { type ComputedRows, forEachBlock } from "../linalg/row-source.ts";
 import { scorerOf } from "./logistic-loss.ts";
 
 /** u × v, u + v, (u + v) ÷ 2, |u − v|, (u − v)², and u followed by v. The kernel knows them by position. */
@@ -19,11 +19,15 @@ export interface Ends {
 }
 
 /** The feature of each pair, computed a block at a time. */
-export function pairFeatures({ source, target }: Ends, { sources, targets }: Pairs, feature: EdgeFeature): RowSource {
+export function pairFeatures(
+  { source, target }: Ends,
+  { sources, targets }: Pairs,
+  feature: EdgeFeature,
+): ComputedRows {
   const { runtime } = source;
   const columns = feature === "concatenation" ? 2 * source.columns : source.columns;
-  const slice = (start: number, end: number): Matrix => {
-    const out = new Matrix(runtime, end - start, columns);
+  const fill = (out: Matrix, start: number): void => {
+    const end = start + out.rows;
     runtime.parallel(
       "edgeFeatureRows",
       out.rows,
@@ -38,9 +42,8 @@ export function pairFeatures({ source, target }: Ends, { sources, targets }: Pai
       out.data,
       out.stride,
     );
-    return out;
   };
-  return { runtime, rows: sources.length, columns, slice };
+  return { runtime, rows: sources.length, columns, fill };
 }
 
 /** The dot product of each pair's ends. */

@@ -3,12 +3,20 @@ import { type EdgeFeatureOptions, edgeFeatureOptions, edgeFeatures } from "../..
 import { rowsOfIds } from "../../api/find-row.ts";
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
+import { Graph } from "../../graph/graph.ts";
 import { readPairs } from "../../node/read-graph.ts";
 import { type Cell, writeTable } from "../result-table.ts";
 import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+import { terminal } from "../terminal.ts";
 
 /** Pairs whose features are held at once. */
 const BATCH = 50_000;
+
+/** The embedding's nodes as a graph with no edges, by which the reader tells a header from a pair. */
+function nodesOf({ idTable, size, types }: Embedding): Graph {
+  const rows = { offsets: new Uint32Array(size + 1), targets: new Uint32Array(0), weights: null };
+  return new Graph(idTable, { ...rows, nodeCount: size, directed: false, types });
+}
 
 async function* rowsOf(
   embedding: Embedding,
@@ -26,7 +34,7 @@ export default function edgeFeaturesCommand(command: Command): void {
   addTableFlags(command, edgeFeatureOptions).argument("<pairs>", "a table of node pairs, such as an edge list");
   command.action(async (path: string, pairsPath: string, flags) => {
     const embedding = await loadEmbedding(path, flags);
-    const pairs = await readPairs(pairsPath);
+    const pairs = await readPairs(pairsPath, { graph: nodesOf(embedding), signal: terminal.signal });
     if (pairs.length === 0) throw new NodevecError(`${pairsPath} holds no pairs.`);
     // Any fault is found before the first row is printed.
     await rowsOfIds(embedding.idTable, pairs.flat());
