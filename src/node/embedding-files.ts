@@ -1,7 +1,7 @@
 import { mkdir, rmdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { NodevecError } from "../base/errors.ts";
-import type { Embedding } from "../embedding/embedding.ts";
+import { Embedding } from "../embedding/embedding.ts";
 import { checkIds, chooseFormat, type EncodeOptions, encodeEmbedding } from "../formats/embedding/encode.ts";
 import { type EmbeddingFormat, formats, idsPathFor } from "../formats/embedding/formats.ts";
 import type { EmbeddingSource, ReadEmbeddingOptions } from "../formats/embedding/parse.ts";
@@ -68,7 +68,11 @@ export async function checkEmbeddingOutput(
 ): Promise<void> {
   const format = chooseFormat(path, options);
   await checkDestination(path, format);
-  if (ids) checkIds(formats[format], ids, options.types ?? null, options.type);
+  if (!ids) return;
+  checkIds(formats[format], ids, options.types ?? null, options.type);
+  // Loads the writer while this thread waits for training. A failure will show again when it is needed.
+  const nothing = new Embedding({ ids: [], vectors: new Float32Array(0), dimensions: 1 });
+  encodeEmbedding(nothing, path, { format }).catch(() => {});
 }
 
 /** Writes an embedding in the format that the extension names. "-" is stdout; ".gz" compresses. */

@@ -1,17 +1,13 @@
 import { expect, test } from "vitest";
-import { MOST_BYTES_PER_FLOAT, printFloats } from "../../src/formats/embedding/print-floats.ts";
-import { FloatScanner } from "../../src/formats/embedding/scan-floats.ts";
+import { loadFloatText } from "../../src/formats/embedding/float-text.ts";
 import { bitsOf } from "./support.ts";
 
-function printed(values) {
-  const bytes = new Uint8Array(values.length * MOST_BYTES_PER_FLOAT);
-  const end = printFloats(new DataView(bytes.buffer), 0, values, new Int32Array(values.buffer), 0, values.length, 32);
-  return Buffer.from(bytes.subarray(0, end - 1));
-}
+const floats = await loadFloatText();
+const printed = (values) => Buffer.from(floats.print(Uint8Array.of(0), values, values.length, " "));
 
 function scanned(text, count = 1) {
-  const [bytes, out] = [Buffer.from(text), new Float32Array(count)];
-  return out.subarray(0, new FloatScanner(32).scan(bytes, 0, bytes.length, out));
+  const row = new Float32Array(count);
+  return floats.scan(Buffer.from(text), row, " ") ? row : [];
 }
 
 /** Every exponent, with the mantissas at its ends and a spread between. */

@@ -2,7 +2,7 @@
 import { NodevecError } from "../../base/errors.ts";
 import { startsWith } from "../bytes.ts";
 import { type EmbeddingFormat, formatByExtension } from "./formats.ts";
-import { looksNumeric } from "./scan-floats.ts";
+import { looksNumeric } from "./spelling.ts";
 
 export const HEAD_BYTES = 1 << 14;
 

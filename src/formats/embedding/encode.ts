@@ -36,15 +36,22 @@ function typeIndex(types: NodeTypes | null, type: string): number {
   throw new NodevecError(`No node has the type ${quote(type)}. The types are ${known}.`);
 }
 
+function isVisibleAscii(byte: number): boolean {
+  return byte > 0x20 && byte < 0x80;
+}
+
 /** Fails if `format` cannot hold the id of a node to be written, or if no node can be of `type`. */
 export function checkIds(format: Format, ids: IdTable, types: NodeTypes | null, type?: string): void {
   const wanted = type === undefined ? undefined : typeIndex(types, type);
   if (!format.refuses) return;
   const [pattern, fault] = format.refuses;
+  if (types?.names.some((name) => name.includes("\0"))) {
+    throw new NodevecError(`A type's name holds a NUL, which ${format.title} cannot hold. Rename the type.`);
+  }
   for (let row = 0; row < ids.size; row++) {
     const bytes = ids.bytesAt(row);
     // Most ids are visible ASCII, which every format holds, and need no string.
-    if (bytes.length > 0 && bytes.every((byte) => byte > 0x20 && byte < 0x80)) continue;
+    if (bytes.length > 0 && bytes.every(isVisibleAscii)) continue;
     const id = ids.at(row);
     if (!pattern.test(id) || (wanted !== undefined && types?.of[row] !== wanted)) continue;
     const others = `${formats.tsv.refuses?.[0].test(id) ? "" : ".tsv, .csv, "}.jsonl, .parquet or .safetensors`;
@@ -80,6 +87,6 @@ export async function encodeEmbedding(
     throw new NodevecError(`${format.title} holds ${format.mostDimensions} dimensions, not ${dimensions}. Write .npy.`);
   }
   const write = await format.writer();
-  const contents = write(options.type === undefined ? embedding : rowsOfType(embedding, options.type), options);
+  const contents = await write(options.type === undefined ? embedding : rowsOfType(embedding, options.type), options);
   return (format.files?.(name) ?? [name]).map((file, index) => ({ name: file, chunks: contents[index] }));
 }

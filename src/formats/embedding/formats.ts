@@ -82,7 +82,7 @@ const table = {
     title: "Parquet",
     extensions: ["parquet", "pq"],
     isBinary: true,
-    writer: async () => (await import("./parquet.ts")).loadWriter(),
+    writer: async () => (await import("./parquet.ts")).write,
     reader: async () => (await import("./parquet.ts")).read,
   },
   projector: {

@@ -7,12 +7,12 @@ import { atLine, eachLine, noRows, type Parsed, type ReadContext } from "./readi
 import { RecordRows } from "./records.ts";
 import { type Content, textRows } from "./writing.ts";
 
-export function write(embedding: Embedding, run: RunOptions): Content[] {
+export async function write(embedding: Embedding, run: RunOptions): Promise<Content[]> {
   const { idTable, types } = embedding;
   const typeFields = types?.names.map((name) => `"type":${JSON.stringify(name)},`) ?? [];
   const prefix = (row: number): string =>
     `{"id":${JSON.stringify(idTable.at(row))},${types ? typeFields[types.of[row]] : ""}"vector":[`;
-  return [textRows(embedding, run, { prefix, separator: ",", suffix: "]}\n" })];
+  return [await textRows(embedding, run, { prefix, separator: ",", suffix: "]}\n" })];
 }
 
 function parseObject(text: string, where: string): Record<string, unknown> {

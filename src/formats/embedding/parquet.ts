@@ -1,18 +1,19 @@
 // Parquet: a column of ids and a column that holds a list of floats in each row.
 import type { AsyncBuffer, FileMetaData } from "hyparquet";
 import type { SchemaElement } from "hyparquet-writer";
+import type { writeColumn } from "hyparquet-writer/src/column.js";
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";
 import { type Chunks, startsWith } from "../bytes.ts";
 import { atRow, noRows, type Parsed, type ReadContext } from "./reading.ts";
 import { RecordRows } from "./records.ts";
-import { type Content, rowBlocks, type Writer } from "./writing.ts";
+import { type Content, rowBlocks } from "./writing.ts";
 
-type Library = typeof import("hyparquet-writer");
+type PageData = Parameters<typeof writeColumn>[0]["pageData"];
 
 /** A row group is encoded in one go, so this bounds both the memory used and the wait of the event loop. */
-const GROUP_NUMBERS = 1 << 18;
+const GROUP_NUMBERS = 1 << 20;
 
 function schemaOf(textColumns: string[]): SchemaElement[] {
   const repetition_type = "REQUIRED";
@@ -27,43 +28,56 @@ function schemaOf(textColumns: string[]): SchemaElement[] {
   ];
 }
 
-function listOf(row: Float32Array): number[] {
-  // Several times faster than Array.from, which goes through an iterator.
-  const list = new Array<number>(row.length);
-  for (let index = 0; index < row.length; index++) list[index] = row[index];
-  return list;
+/** The vectors of a row group, as the library's own encoder takes them. Going through arrays is ten times slower. */
+function vectorPages(values: Float32Array, dimensions: number): PageData {
+  const definitionLevels = new Uint8Array(values.length).fill(1);
+  const repetitionLevels = definitionLevels.slice();
+  for (let at = 0; at < values.length; at += dimensions) repetitionLevels[at] = 0;
+  return { values, definitionLevels, repetitionLevels, maxDefinitionLevel: 1 } as unknown as PageData;
 }
 
-function* content({ ByteWriter, ParquetWriter }: Library, embedding: Embedding, run: RunOptions): Content {
-  const { idTable, types } = embedding;
+export async function write(embedding: Embedding, run: RunOptions): Promise<Content[]> {
+  const { ByteWriter, ParquetWriter } = await import("hyparquet-writer");
+  const { writeColumn } = await import("hyparquet-writer/src/column.js");
+  const { idTable, types, vectors, dimensions } = embedding;
   const writer = new ByteWriter();
-  const drain = (): Uint8Array => {
-    const bytes = writer.getBytes().slice();
-    writer.index = 0;
-    return bytes;
-  };
   const schema = schemaOf(types ? ["id", "type"] : ["id"]);
   // Floats do not compress, and trying takes longer than the rest.
   const file = new ParquetWriter({ writer, schema, codec: "UNCOMPRESSED", statistics: false });
-  for (const [start, end] of rowBlocks(embedding, run, GROUP_NUMBERS)) {
-    const rows = Array.from({ length: end - start }, (_, offset) => start + offset);
-    file.write({
-      columnData: [
-        { name: "id", data: rows.map((row) => idTable.at(row)), encoding: "PLAIN" },
-        ...(types ? [{ name: "type", data: rows.map((row) => types.names[types.of[row]]) }] : []),
-        { name: "vector", data: rows.map((row) => listOf(embedding.row(row))), encoding: "PLAIN", offsetIndex: false },
-      ],
-      rowGroupSize: rows.length,
-    });
-    yield drain();
-  }
-  file.finish();
-  yield drain();
-}
+  const column = {
+    ...({ codec: "UNCOMPRESSED", encoding: "PLAIN", compressors: {}, stats: false, pageSize: 0 } as const),
+    ...{
+      columnName: "vector.list.element",
+      element: schema[schema.length - 1],
+      columnIndex: false,
+      offsetIndex: false,
+    },
+    schemaPath: [schema[0], ...schema.slice(-3)],
+  };
 
-export async function loadWriter(): Promise<Writer> {
-  const library = await import("hyparquet-writer");
-  return (embedding, run) => [content(library, embedding, run)];
+  function writeGroup(start: number, end: number): void {
+    const rows = Array.from({ length: end - start }, (_, offset) => start + offset);
+    const ids = { name: "id", data: rows.map((row) => idTable.at(row)) };
+    const columnData = types ? [ids, { name: "type", data: rows.map((row) => types.names[types.of[row]]) }] : [ids];
+    file.write({ columnData, rowGroupSize: rows.length });
+    const pageData = vectorPages(vectors.subarray(start * dimensions, end * dimensions), dimensions);
+    const { chunk } = writeColumn({ writer, column, pageData });
+    const group = file.row_groups[file.row_groups.length - 1];
+    group.columns.push(chunk);
+    group.total_byte_size += chunk.meta_data?.total_uncompressed_size ?? 0n;
+    group.total_compressed_size = group.total_byte_size;
+  }
+
+  function* content(): Content {
+    for (const [start, end] of rowBlocks(embedding, run, GROUP_NUMBERS)) {
+      writeGroup(start, end);
+      yield writer.getBytes().slice();
+      writer.index = 0;
+    }
+    file.finish();
+    yield writer.getBytes();
+  }
+  return [content()];
 }
 
 /** Parquet is read from its end. A plain file allows that; a stream or a gzipped file must be held whole. */

@@ -5,7 +5,7 @@ import { type Content, textRows } from "./writing.ts";
 
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 
-export function write(embedding: Embedding, run: RunOptions): Content[] {
+export async function write(embedding: Embedding, run: RunOptions): Promise<Content[]> {
   const prefix = (row: number): string => `${embedding.idTable.at(row).replace(/[\\\t\n\r]/g, (c) => ESCAPES[c])}\t[`;
-  return [textRows(embedding, run, { prefix, separator: ",", suffix: "]\n" })];
+  return [await textRows(embedding, run, { prefix, separator: ",", suffix: "]\n" })];
 }

@@ -17,7 +17,7 @@ function* metadata({ idTable, types, size }: Embedding): Content {
   yield* textLines(size, (row) => `${idTable.at(row)}${types ? names[types.of[row]] : ""}\n`);
 }
 
-export function write(embedding: Embedding, run: RunOptions): Content[] {
-  const tensors = textRows(embedding, run, { prefix: () => "", separator: "\t", suffix: "\n" });
+export async function write(embedding: Embedding, run: RunOptions): Promise<Content[]> {
+  const tensors = await textRows(embedding, run, { prefix: () => "", separator: "\t", suffix: "\n" });
   return [tensors, metadata(embedding), [utf8(CONFIG)]];
 }

@@ -9,6 +9,7 @@ import { IdTable } from "../../graph/ids.ts";
 import type { Chunks } from "../bytes.ts";
 import { type Row, Scanner } from "../table/scanner.ts";
 import { firstNonFinite } from "./finite.ts";
+import { parseFloat32 } from "./spelling.ts";
 
 export interface ReadContext {
   /** The file's name, for messages. */
@@ -169,6 +170,14 @@ export class RowMatrix {
     this.blocks[this.blocks.length - 1].set(this.row, this.used);
     this.used += this.dimensions;
     this.size++;
+  }
+
+  /** Fills the row from the text of each number. */
+  parseRow(texts: string[], place: number): void {
+    if (texts.length !== this.dimensions) throw wrongLength(this.where(place), texts.length, this.dimensions);
+    this.row.set(texts.map(parseFloat32));
+    const bad = firstNonFinite(this.row);
+    if (bad >= 0) throw notANumber(this.where(place), texts[bad]);
   }
 
   /** Appends a row that a library has parsed, whatever it holds. */

@@ -3,7 +3,7 @@ import { NodevecError } from "../../base/errors.ts";
 import { BLANKS, Scanner } from "../table/scanner.ts";
 import { type Column, chooseColumns, isIdName, type Roles } from "./columns.ts";
 import { noRows, type ReadContext } from "./reading.ts";
-import { looksFractional, looksNumeric } from "./scan-floats.ts";
+import { looksFractional, looksNumeric } from "./spelling.ts";
 
 export interface Layout extends Roles {
   /** The line of the first vector. */

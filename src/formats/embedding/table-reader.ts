@@ -2,43 +2,32 @@
 import { type Chunks, peek } from "../bytes.ts";
 import { unguard } from "../cells.ts";
 import { type Row, Scanner } from "../table/scanner.ts";
-import {
-  atLine,
-  notANumber,
-  type Parsed,
-  type ReadContext,
-  RowIds,
-  RowMatrix,
-  type Where,
-  wrongLength,
-} from "./reading.ts";
-import { FloatScanner, looksNumeric, POINT, parseFloat32 } from "./scan-floats.ts";
+import { type FloatText, loadFloatText } from "./float-text.ts";
+import { atLine, type Parsed, type ReadContext, RowIds, RowMatrix, type Where, wrongLength } from "./reading.ts";
+import { looksNumeric } from "./spelling.ts";
 import { chooseDelimiter, dialectOf, type Layout, layoutOf, listItems } from "./table-layout.ts";
 
-const COMMA = 0x2c;
 /** Room for a header and a row of the most dimensions allowed. */
 const HEAD_BYTES = 1 << 22;
 
 class TableRows {
   private readonly ids: RowIds;
   private readonly matrix: RowMatrix;
-  /** For all the numbers of a row at once, and for one cell. */
-  private readonly run: FloatScanner;
-  private readonly single = new FloatScanner(0, COMMA);
-  private readonly value = new Float32Array(1);
+  private readonly separator: string;
+  /** The numbers of a row stand side by side, so that one scan can take them all. */
   private readonly isOneRun: boolean;
 
   constructor(
+    private readonly floats: FloatText,
     private readonly layout: Layout,
     delimiter: string,
     private readonly where: Where,
     private readonly textOf: (cell: string) => string,
   ) {
     const { list, numbers, dimensions, firstLine } = layout;
-    const separator = list === undefined ? delimiter.charCodeAt(0) : COMMA;
     this.ids = new RowIds(where);
     this.matrix = new RowMatrix(where, dimensions, firstLine);
-    this.run = new FloatScanner(separator, separator === COMMA ? POINT : COMMA);
+    this.separator = list === undefined ? delimiter : ",";
     this.isOneRun = list !== undefined || numbers[numbers.length - 1] - numbers[0] === numbers.length - 1;
   }
 
@@ -73,27 +62,19 @@ class TableRows {
     const start = list === undefined ? starts[numbers[0]] : starts[list] + 1;
     const end = list === undefined ? ends[numbers[dimensions - 1]] : ends[list] - 1;
     if (list !== undefined && !"]})".includes(String.fromCharCode(bytes[end]))) return false;
-    return this.run.scan(bytes, start, end, this.matrix.row) === dimensions && this.run.at === end;
+    return this.floats.scan(
+      bytes.subarray(start, end),
+      this.matrix.row,
+      this.separator,
+      this.separator === "," ? "." : ",",
+    );
   }
 
   /** For numbers that are quoted, apart, or at fault. */
   private readCells(row: Row): void {
-    const { list, numbers, dimensions } = this.layout;
-    const vector = this.matrix.row;
-    if (list !== undefined) {
-      const items = listItems(row.text(list)) ?? [];
-      if (items.length !== dimensions) throw wrongLength(this.where(row.line), items.length, dimensions);
-      vector.set(items.map(parseFloat32));
-      const bad = vector.findIndex((number) => !Number.isFinite(number));
-      if (bad >= 0) throw notANumber(this.where(row.line), items[bad]);
-    }
-    for (let index = 0; index < numbers.length; index++) {
-      const cell = numbers[index];
-      if (this.single.scan(row.bytes, row.starts[cell], row.ends[cell], this.value) === 0) {
-        throw notANumber(this.where(row.line), row.text(cell));
-      }
-      vector[index] = this.value[0];
-    }
+    const { list, numbers } = this.layout;
+    const items = list === undefined ? numbers.map((cell) => row.text(cell)) : (listItems(row.text(list)) ?? []);
+    this.matrix.parseRow(items, row.line);
   }
 }
 
@@ -105,7 +86,13 @@ export async function readTable(
   const [head, all] = await peek(chunks, HEAD_BYTES);
   const [delimiter, samples] = chooseDelimiter(head, head.length < HEAD_BYTES);
   const layout = layoutOf(samples, kind === "projector", context);
-  const rows = new TableRows(layout, delimiter, atLine(context.name), kind === "csv" ? unguard : String);
+  const rows = new TableRows(
+    await loadFloatText(),
+    layout,
+    delimiter,
+    atLine(context.name),
+    kind === "csv" ? unguard : String,
+  );
   await new Scanner(context.name, dialectOf(delimiter), (row) => rows.add(row)).read(all);
   return rows.finish();
 }

@@ -4,7 +4,12 @@ import type { RunOptions } from "../../jobs/run.ts";
 import { csvCell, guardNote, needsGuard, tsvCell } from "../cells.ts";
 import { type Content, textRows } from "./writing.ts";
 
-function rows(embedding: Embedding, run: RunOptions, separator: string, cell: (text: string) => string): Content {
+function rows(
+  embedding: Embedding,
+  run: RunOptions,
+  separator: string,
+  cell: (text: string) => string,
+): Promise<Content> {
   const { idTable, types, dimensions } = embedding;
   const names = ["id", ...(types ? ["type"] : []), ...Array.from({ length: dimensions }, (_, index) => `d${index}`)];
   const prefix = (row: number): string =>
@@ -12,19 +17,19 @@ function rows(embedding: Embedding, run: RunOptions, separator: string, cell: (t
   return textRows(embedding, run, { header: `${names.join(separator)}\n`, prefix, separator, suffix: "\n" });
 }
 
-function* csv(embedding: Embedding, run: RunOptions): Content {
+export async function writeCsv(embedding: Embedding, run: RunOptions): Promise<Content[]> {
   let guarded = 0;
-  yield* rows(embedding, run, ",", (text) => {
+  const content = await rows(embedding, run, ",", (text) => {
     if (needsGuard(text)) guarded++;
     return csvCell(text);
   });
-  if (guarded > 0) run.onNote?.(guardNote(guarded, embedding.types?.names.some(needsGuard) ? "cell" : "id"));
+  function* thenNote(): Content {
+    yield* content;
+    if (guarded > 0) run.onNote?.(guardNote(guarded, embedding.types?.names.some(needsGuard) ? "cell" : "id"));
+  }
+  return [thenNote()];
 }
 
-export function writeCsv(embedding: Embedding, run: RunOptions): Content[] {
-  return [csv(embedding, run)];
-}
-
-export function writeTsv(embedding: Embedding, run: RunOptions): Content[] {
-  return [rows(embedding, run, "\t", tsvCell)];
+export async function writeTsv(embedding: Embedding, run: RunOptions): Promise<Content[]> {
+  return [await rows(embedding, run, "\t", tsvCell)];
 }

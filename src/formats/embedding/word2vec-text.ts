@@ -6,28 +6,27 @@ import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";
 import type { Chunks } from "../bytes.ts";
 import type { Row } from "../table/scanner.ts";
+import { type FloatText, loadFloatText } from "./float-text.ts";
 import {
   atLine,
   cutShort,
   eachLine,
   noRows,
-  notANumber,
   type Parsed,
   type ReadContext,
   RowIds,
   RowMatrix,
   type Where,
-  wrongLength,
 } from "./reading.ts";
-import { FloatScanner, looksFractional, looksNumeric, parseFloat32 } from "./scan-floats.ts";
+import { looksFractional, looksNumeric } from "./spelling.ts";
 import { type Content, textRows } from "./writing.ts";
 
 const [TAB, SPACE] = [0x09, 0x20];
 
-export function write(embedding: Embedding, run: RunOptions): Content[] {
+export async function write(embedding: Embedding, run: RunOptions): Promise<Content[]> {
   const { size, dimensions, idTable } = embedding;
   const prefix = (row: number): string => `${idTable.at(row)} `;
-  return [textRows(embedding, run, { header: `${size} ${dimensions}\n`, prefix, separator: " ", suffix: "\n" })];
+  return [await textRows(embedding, run, { header: `${size} ${dimensions}\n`, prefix, separator: " ", suffix: "\n" })];
 }
 
 class TextRows {
@@ -36,9 +35,9 @@ class TextRows {
   private readonly declared?: number;
   /** False for a bare matrix, as numpy.savetxt writes. */
   private readonly hasIds: boolean = true;
-  private readonly scanner = new FloatScanner(SPACE);
 
   constructor(
+    private readonly floats: FloatText,
     private readonly where: Where,
     first: string[],
     private readonly firstLine: number,
@@ -53,7 +52,7 @@ class TextRows {
   add(row: Row): void {
     const { bytes, line } = row;
     const [start, end] = [row.starts[0], row.ends[0]];
-    const { scanner, matrix, declared, hasIds } = this;
+    const { floats, matrix, declared, hasIds } = this;
     if (line === this.firstLine && declared !== undefined) return;
     if (matrix.size === declared) {
       const advice = "Check that the file is one embedding, and not an edge list.";
@@ -63,7 +62,7 @@ class TextRows {
     }
     let idEnd = start;
     while (hasIds && idEnd < end && bytes[idEnd] !== SPACE && bytes[idEnd] !== TAB) idEnd++;
-    if (scanner.scan(bytes, idEnd + Number(hasIds), end, matrix.row) < matrix.dimensions || scanner.at < end) {
+    if (!floats.scan(bytes.subarray(idEnd + Number(hasIds), end), matrix.row, " ")) {
       this.readUnusual(row.text(0), line);
     } else if (hasIds) this.ids.addBytes(bytes, start, idEnd, line);
     matrix.push(line);
@@ -82,19 +81,16 @@ class TextRows {
     const extra = fields.length - row.length;
     const idFields = this.hasIds && extra > 1 && !looksNumeric(fields[extra - 1][0]) ? extra : Number(this.hasIds);
     const values = fields.slice(idFields).map(([field]) => field);
-    if (values.length !== row.length) throw wrongLength(this.where(line), values.length, row.length);
-    values.forEach((value, index) => {
-      row[index] = parseFloat32(value);
-      if (!Number.isFinite(row[index])) throw notANumber(this.where(line), value);
-    });
+    this.matrix.parseRow(values, line);
     if (this.hasIds) this.ids.add(text.slice(0, fields[idFields - 1].index + fields[idFields - 1][0].length), line);
   }
 }
 
 export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parsed> {
+  const floats = await loadFloatText();
   let rows: TextRows | undefined;
   await eachLine(chunks, name, (row) => {
-    rows ??= new TextRows(atLine(name), row.text(0).split(/[ \t]+/), row.line);
+    rows ??= new TextRows(floats, atLine(name), row.text(0).split(/[ \t]+/), row.line);
     rows.add(row);
   });
   if (!rows) throw noRows(name);

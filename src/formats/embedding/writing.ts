@@ -1,14 +1,15 @@
 // What the writers of all formats share: rows in blocks, and rows as text.
-import { withRoom } from "../../base/arrays.ts";
+import { NodevecError, quote } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";
-import { checkFinite } from "./finite.ts";
-import { MOST_BYTES_PER_FLOAT, printFloats } from "./print-floats.ts";
+import { firstNonFinite } from "./finite.ts";
+import { type FloatText, loadFloatText } from "./float-text.ts";
 
 /** The content of one file, made as it is consumed. Pieces may be views of the embedding. */
 export type Content = Iterable<Uint8Array>;
 /** Gives the content of each file of a format, in the order of its `files`. */
-export type Writer = (embedding: Embedding, run: RunOptions) => Content[];
+export type Writer = (embedding: Embedding, run: RunOptions) => Content[] | Promise<Content[]>;
+type Blocks = Iterable<[start: number, end: number]>;
 
 /** Small enough that a block's text stays in cache and is written by one system call. */
 const BLOCK_NUMBERS = 1 << 15;
@@ -18,20 +19,30 @@ const PIECE_BYTES = 1 << 20;
 
 export const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
-/** Ranges of rows that hold about `numbers` values, all finite. */
-export function* rowBlocks(
-  embedding: Embedding,
-  { onProgress, signal }: RunOptions,
-  numbers: number = BLOCK_NUMBERS,
-): Generator<[start: number, end: number]> {
-  const { size, dimensions, vectors, idTable } = embedding;
+function* anyBlocks({ size, dimensions }: Embedding, run: RunOptions, numbers: number): Blocks {
   const step = Math.ceil(numbers / dimensions);
   for (let start = 0; start < size; start += step) {
-    signal?.throwIfAborted();
+    run.signal?.throwIfAborted();
     const end = Math.min(start + step, size);
-    checkFinite(vectors.subarray(start * dimensions, end * dimensions), dimensions, (row) => idTable.at(start + row));
     yield [start, end];
-    if (vectors.length >= PROGRESS_NUMBERS) onProgress?.({ stage: "writing", fraction: end / size });
+    if (size * dimensions >= PROGRESS_NUMBERS) run.onProgress?.({ stage: "writing", fraction: end / size });
+  }
+}
+
+/** Refuses to write rows that no reader would take back. */
+function checkFinite({ vectors, dimensions, idTable }: Embedding, start: number, end: number): void {
+  const values = vectors.subarray(start * dimensions, end * dimensions);
+  const bad = firstNonFinite(values);
+  if (bad < 0) return;
+  const id = quote(idTable.at(start + Math.floor(bad / dimensions)));
+  throw new NodevecError(`The vector of ${id} holds ${values[bad]}. Only finite numbers can be written.`);
+}
+
+/** Ranges of rows that hold about `numbers` values, all finite. */
+export function* rowBlocks(embedding: Embedding, run: RunOptions, numbers: number = BLOCK_NUMBERS): Blocks {
+  for (const [start, end] of anyBlocks(embedding, run, numbers)) {
+    checkFinite(embedding, start, end);
+    yield [start, end];
   }
 }
 
@@ -63,32 +74,32 @@ export function* textLines(count: number, line: (row: number) => string): Conten
 
 export interface RowLayout {
   header?: string;
-  /** What stands before the first number of a row. */
+  /** What stands before the first number of a row. It must hold no NUL. */
   prefix(row: number): string;
   separator: string;
   /** What follows the last number, line end included. */
   suffix: string;
 }
 
-/** The rows of a text format. */
-export function* textRows(embedding: Embedding, run: RunOptions, layout: RowLayout): Content {
+function* printed(floats: FloatText, embedding: Embedding, run: RunOptions, layout: RowLayout): Content {
   const { vectors, dimensions } = embedding;
-  const bits = new Int32Array(vectors.buffer, vectors.byteOffset, vectors.length);
-  const [encoder, suffix, separator] = [new TextEncoder(), utf8(layout.suffix), layout.separator.charCodeAt(0)];
-  const rowBytes = dimensions * MOST_BYTES_PER_FLOAT + suffix.length;
-  let bytes = new Uint8Array(Math.ceil(BLOCK_NUMBERS / dimensions) * rowBytes);
-  let view = new DataView(bytes.buffer);
-  if (layout.header) yield utf8(layout.header);
-  for (const [start, end] of rowBlocks(embedding, run)) {
-    let at = 0;
-    for (let row = start; row < end; row++) {
-      const prefix = layout.prefix(row);
-      bytes = withRoom(bytes, at + 3 * prefix.length + rowBytes);
-      if (view.buffer !== bytes.buffer) view = new DataView(bytes.buffer);
-      at += encoder.encodeInto(prefix, bytes.subarray(at)).written;
-      at = printFloats(view, at, vectors, bits, row * dimensions, (row + 1) * dimensions, separator) - 1;
-      for (let index = 0; index < suffix.length; index++) bytes[at++] = suffix[index];
-    }
-    yield bytes.slice(0, at);
+  const { header, prefix, separator, suffix } = layout;
+  if (header) yield utf8(header);
+  for (const [start, end] of anyBlocks(embedding, run, BLOCK_NUMBERS)) {
+    let template = "";
+    for (let row = start; row < end; row++) template += `${prefix(row)}\0${suffix}`;
+    const text = floats.print(
+      utf8(template),
+      vectors.subarray(start * dimensions, end * dimensions),
+      dimensions,
+      separator,
+    );
+    if (text) yield text;
+    else checkFinite(embedding, start, end);
   }
+}
+
+/** The rows of a text format. */
+export async function textRows(embedding: Embedding, run: RunOptions, layout: RowLayout): Promise<Content> {
+  return printed(await loadFloatText(), embedding, run, layout);
 }
