@@ -1,7 +1,7 @@
 import { type Command, Option as Flag, type OptionValues } from "commander";
 import { graphOptions } from "../formats/graph/options.ts";
 import type { Graph } from "../graph/graph.ts";
-import { readGraph } from "../node/read-graph.ts";
+import { type ReadGraphOptions, readGraph } from "../node/read-graph.ts";
 import { addFlags, pickFlags } from "./flags.ts";
 import { terminal } from "./terminal.ts";
 
@@ -21,14 +21,18 @@ export function addGraphFlags(command: Command): Command {
   return command;
 }
 
-/** Reads a graph as the flags say, and prints what was read. */
-export function loadGraph(path: string, flags: OptionValues): Promise<Graph> {
-  return readGraph(path, {
+export function readingOptions(flags: OptionValues): ReadGraphOptions {
+  return {
     ...pickFlags(graphOptions, flags),
     directed: flags.undirected ? false : flags.directed,
     weighted: flags.unweighted ? false : flags.weighted,
     types: flags.types,
     signal: terminal.signal,
     onNote: terminal.onNote,
-  });
+  };
+}
+
+/** Reads a graph as the flags say, and prints what was read. */
+export function loadGraph(path: string, flags: OptionValues): Promise<Graph> {
+  return readGraph(path, readingOptions(flags));
 }

@@ -81,7 +81,7 @@ function headerRules({ labelColumn, nodes }: ParseLabelsOptions, purpose: Purpos
     if (isNumeric(cells[0])) return undefined;
     const isWord = (cell: string): boolean => !/\d/.test(cell);
     const hasId = cells.some((cell) => isWord(cell) && namesAnId(cell));
-    const hasLabel = cells.slice(1).some((cell) => isWord(cell) && rankOf(cell, purpose) >= 0);
+    const hasLabel = cells.slice(hasId ? 0 : 1).some((cell) => isWord(cell) && rankOf(cell, purpose) >= 0);
     if (cells.length === 1) return hasId ? "likely" : undefined;
     if (hasLabel && (hasId || namesANode(cells[0]))) return "plain";
     return hasLabel || (isWord(cells[0]) && namesAnId(cells[0])) ? "likely" : undefined;

@@ -1,5 +1,8 @@
-// From arcs in any order to sorted rows, in the rows' own memory: scatter, sort each row, merge repeats.
-// Until it is merged, an entry is a key: twice the neighbour, plus 1 if the arc was listed from the other end.
+// From arcs in any order to sorted rows, in the rows' own memory.
+//
+// Writing each arc straight into its row misses the cache every time. So arcs go first into buckets of neighbouring
+// rows, and each bucket is sorted while it fits the cache. Until then an entry is a key, which holds from the top:
+// the row within its bucket, the neighbour, and 1 if the arc was listed from the other end.
 import { NodevecError } from "../base/errors.ts";
 import type { Arcs, Rows } from "./csr.ts";
 
@@ -11,84 +14,56 @@ export interface Assembly {
   mirrored: number;
 }
 
-/** Up to this length, insertion beats the call to the built-in sort. */
-const SHORT_ROW = 40;
+interface Entries {
+  keys: Int32Array;
+  weights: Float32Array | null;
+}
 
-function countArcs({ sources, targets }: Arcs, directed: boolean, counts: Uint32Array): void {
-  for (let arc = 0; arc < sources.length; arc++) {
-    counts[sources[arc]]++;
-    if (!directed && sources[arc] !== targets[arc]) counts[targets[arc]]++;
+const BUCKET_ARCS = 1 << 14;
+
+function bitsFor(count: number): number {
+  return 32 - Math.clz32(count);
+}
+
+function entries(length: number, weighted: boolean): Entries {
+  return { keys: new Int32Array(length), weights: weighted ? new Float32Array(length) : null };
+}
+
+/** One stable pass of a radix sort. `places` holds where the keys of each digit start. */
+function distribute({ keys, weights }: Entries, to: Entries, shift: number, places: Int32Array): void {
+  const { keys: sorted, weights: moved } = to;
+  const mask = places.length - 1;
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i];
+    const place = places[(key >>> shift) & mask]++;
+    sorted[place] = key;
+    if (weights && moved) moved[place] = weights[i];
   }
 }
 
-function placeArcs({ sources, targets, weights }: Arcs, directed: boolean, rows: Rows): void {
-  const { offsets: next, targets: keys, weights: placed } = rows;
-  for (let arc = 0; arc < sources.length; arc++) {
-    const source = sources[arc];
-    const target = targets[arc];
-    const weight = weights ? weights[arc] : 1;
-    if (placed) placed[next[source]] = weight;
-    keys[next[source]++] = 2 * target;
-    if (directed || source === target) continue;
-    if (placed) placed[next[target]] = weight;
-    keys[next[target]++] = 2 * source + 1;
+/** Sorts `own` into `other`, by three digits. `counts` has a counter for each value of each digit. */
+function radixSort(own: Entries, other: Entries, digitBits: number, counts: Int32Array): void {
+  const { keys } = own;
+  const size = 1 << digitBits;
+  counts.fill(0);
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i];
+    counts[key & (size - 1)]++;
+    counts[size + ((key >>> digitBits) & (size - 1))]++;
+    counts[2 * size + (key >>> (2 * digitBits))]++;
   }
-}
-
-function scatter(nodeCount: number, blocks: Arcs[], directed: boolean, weighted: boolean): Rows {
-  const offsets = new Uint32Array(nodeCount + 1);
-  // Seen one place further on, the cursors start at each row's beginning and finish as its end.
-  const cursors = offsets.subarray(1);
-  for (const block of blocks) countArcs(block, directed, cursors);
-  let total = 0;
-  for (let row = 0; row < nodeCount; row++) {
-    const count = cursors[row];
-    cursors[row] = total;
-    total += count;
-  }
-  const rows = { offsets, targets: new Uint32Array(total), weights: weighted ? new Float32Array(total) : null };
-  for (const block of blocks) placeArcs(block, directed, { ...rows, offsets: cursors });
-  return rows;
-}
-
-function sortShort(keys: Uint32Array, weights: Float32Array | null, start: number, end: number): void {
-  for (let from = start + 1; from < end; from++) {
-    const key = keys[from];
-    const weight = weights ? weights[from] : 1;
-    let to = from;
-    for (; to > start && keys[to - 1] > key; to--) {
-      keys[to] = keys[to - 1];
-      if (weights) weights[to] = weights[to - 1];
+  for (let digit = 0; digit < 3; digit++) {
+    const places = counts.subarray(digit * size, (digit + 1) * size);
+    for (let value = 0, total = 0; value < size; value++) {
+      total += places[value];
+      places[value] = total - places[value];
     }
-    keys[to] = key;
-    if (weights) weights[to] = weight;
+    distribute(digit === 1 ? other : own, digit === 1 ? own : other, digit * digitBits, places);
   }
 }
 
-/** Sorts keys with their weights as 64-bit numbers whose upper half is the key. */
-function sortPacked(keys: Uint32Array, weights: Float32Array, start: number, end: number): void {
-  const packed = new BigUint64Array(end - start);
-  const words = new Uint32Array(packed.buffer);
-  const floats = new Float32Array(packed.buffer);
-  for (let i = 0; i < packed.length; i++) {
-    floats[2 * i] = weights[start + i];
-    words[2 * i + 1] = keys[start + i];
-  }
-  packed.sort();
-  for (let i = 0; i < packed.length; i++) {
-    weights[start + i] = floats[2 * i];
-    keys[start + i] = words[2 * i + 1];
-  }
-}
-
-function sortRows({ offsets, targets: keys, weights }: Rows): void {
-  for (let row = 0; row + 1 < offsets.length; row++) {
-    const start = offsets[row];
-    const end = offsets[row + 1];
-    if (end - start <= SHORT_ROW) sortShort(keys, weights, start, end);
-    else if (weights) sortPacked(keys, weights, start, end);
-    else keys.subarray(start, end).sort();
-  }
+function part({ keys, weights }: Entries, start: number, end: number): Entries {
+  return { keys: keys.subarray(start, end), weights: weights?.subarray(start, end) ?? null };
 }
 
 /** The first `length` items. A copy frees the rest, where that is worth a copy. */
@@ -96,36 +71,111 @@ function shortened<List extends Uint32Array | Float32Array>(list: List, length: 
   return (length < 0.9 * list.length ? list.slice(0, length) : list.subarray(0, length)) as List;
 }
 
-function mergeRepeats({ offsets, targets, weights }: Rows): Assembly {
-  let [arc, kept, repeats, mirrored] = [0, 0, 0, 0];
-  for (let row = 0; row + 1 < offsets.length; row++) {
-    const end = offsets[row + 1];
-    const rowStart = kept;
-    while (arc < end) {
-      const key = targets[arc];
-      const first = arc;
-      let sum = 0;
-      for (; arc < end && targets[arc] === key; arc++) if (weights) sum += weights[arc];
-      if (arc - first > 1 && (key & 1) === 0) repeats += arc - first - 1;
-      if (kept > rowStart && targets[kept - 1] === key >>> 1) {
-        mirrored++;
-        if (weights) weights[kept - 1] = Math.max(weights[kept - 1], sum);
-      } else {
-        if (weights) weights[kept] = sum;
-        targets[kept++] = key >>> 1;
-      }
-    }
-    offsets[row + 1] = kept;
+class Assembler {
+  /** Bits for a neighbour and its mark. */
+  private readonly keyBits: number;
+  /** Bits for a row within its bucket. */
+  private readonly rowBits: number;
+  /** By bucket: first its size, then its start, and its end once it is filled. */
+  private readonly cursors: Uint32Array;
+  private readonly offsets: Uint32Array;
+  private kept = 0;
+  private repeats = 0;
+  private mirrored = 0;
+
+  constructor(
+    nodeCount: number,
+    private readonly blocks: Arcs[],
+    private readonly directed: boolean,
+  ) {
+    const arcCount = blocks.reduce((sum, { sources }) => sum + sources.length, 0);
+    this.keyBits = bitsFor(nodeCount) + 1;
+    this.rowBits = Math.min(32 - this.keyBits, Math.max(0, bitsFor(nodeCount) - bitsFor(arcCount / BUCKET_ARCS)));
+    this.cursors = new Uint32Array((nodeCount >>> this.rowBits) + 1);
+    this.offsets = new Uint32Array(nodeCount + 1);
   }
-  const rows = { offsets, targets: shortened(targets, kept), weights: weights && shortened(weights, kept) };
-  return { rows, repeats, mirrored: mirrored / 2 };
+
+  run(weighted: boolean): Assembly {
+    const { cursors, offsets } = this;
+    for (const block of this.blocks) this.count(block);
+    let [total, largest] = [0, 0];
+    cursors.forEach((size, bucket) => {
+      cursors[bucket] = total;
+      total += size;
+      largest = Math.max(largest, size);
+    });
+    const all = entries(total, weighted);
+    for (const block of this.blocks) this.place(block, all);
+    const spare = entries(largest, weighted);
+    const digitBits = Math.ceil((this.keyBits + this.rowBits) / 3);
+    const counts = new Int32Array(3 << digitBits);
+    cursors.forEach((end, bucket) => {
+      const own = part(all, cursors[bucket - 1] ?? 0, end);
+      if (own.keys.length === 0) return;
+      const sorted = part(spare, 0, own.keys.length);
+      radixSort(own, sorted, digitBits, counts);
+      this.merge(sorted, bucket << this.rowBits, all);
+    });
+    for (let row = 1; row < offsets.length; row++) offsets[row] ||= offsets[row - 1];
+    const weights = all.weights && shortened(all.weights, this.kept);
+    const rows = { offsets, targets: shortened(new Uint32Array(all.keys.buffer), this.kept), weights };
+    return { rows, repeats: this.repeats, mirrored: this.mirrored / 2 };
+  }
+
+  private count({ sources, targets }: Arcs): void {
+    const { cursors, rowBits, directed } = this;
+    for (let arc = 0; arc < sources.length; arc++) {
+      cursors[sources[arc] >>> rowBits]++;
+      if (!directed && sources[arc] !== targets[arc]) cursors[targets[arc] >>> rowBits]++;
+    }
+  }
+
+  private place({ sources, targets, weights }: Arcs, { keys, weights: placed }: Entries): void {
+    const { cursors, rowBits, keyBits, directed } = this;
+    const rowMask = (1 << rowBits) - 1;
+    for (let arc = 0; arc < sources.length; arc++) {
+      const source = sources[arc];
+      const target = targets[arc];
+      const weight = weights ? weights[arc] : 1;
+      const forward = cursors[source >>> rowBits]++;
+      keys[forward] = ((source & rowMask) << keyBits) | (target << 1);
+      if (placed) placed[forward] = weight;
+      if (directed || source === target) continue;
+      const backward = cursors[target >>> rowBits]++;
+      keys[backward] = ((target & rowMask) << keyBits) | (source << 1) | 1;
+      if (placed) placed[backward] = weight;
+    }
+  }
+
+  /** Turns a sorted bucket into the next rows of `out`, where the buckets so far leave room. */
+  private merge({ keys, weights }: Entries, firstRow: number, out: Entries): void {
+    const { offsets } = this;
+    const neighbourBits = this.keyBits - 1;
+    const neighbourMask = 2 ** neighbourBits - 1;
+    let { kept } = this;
+    for (let at = 0, lastPair = -1; at < keys.length; ) {
+      const key = keys[at];
+      const first = at;
+      let sum = 0;
+      for (; at < keys.length && keys[at] === key; at++) if (weights) sum += weights[at];
+      if (at - first > 1 && (key & 1) === 0) this.repeats += at - first - 1;
+      if (key >>> 1 === lastPair) {
+        this.mirrored++;
+        if (out.weights) out.weights[kept - 1] = Math.max(out.weights[kept - 1], sum);
+        continue;
+      }
+      lastPair = key >>> 1;
+      if (out.weights) out.weights[kept] = sum;
+      out.keys[kept++] = lastPair & neighbourMask;
+      offsets[firstRow + (lastPair >>> neighbourBits) + 1] = kept;
+    }
+    this.kept = kept;
+  }
 }
 
 /** Repeats in one direction add their weights, and an undirected edge takes the larger of its two directions. */
 export function assemble(nodeCount: number, blocks: Arcs[], directed: boolean, weighted: boolean): Assembly {
-  const rows = scatter(nodeCount, blocks, directed, weighted);
-  sortRows(rows);
-  const assembly = mergeRepeats(rows);
+  const assembly = new Assembler(nodeCount, blocks, directed).run(weighted);
   if (assembly.repeats > 0 && assembly.rows.weights?.includes(Infinity)) {
     throw new NodevecError("The weights of a repeated edge add up to more than 3.4e38. Scale the weights down.");
   }

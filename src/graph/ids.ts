@@ -23,6 +23,13 @@ function plainNumber(bytes: Uint8Array, start: number, end: number): number {
   return value;
 }
 
+/** Where some ids stand in a buffer, and room for their indices. */
+export interface IdSpans {
+  starts: Int32Array;
+  ends: Int32Array;
+  found: Int32Array;
+}
+
 /**
  * Distinct ids, numbered in order of arrival. They are kept as UTF-8 in typed arrays, so that a reader can look one
  * up without making a string, and so that their number is not bound by the 2^24 entries of a Map.
@@ -35,6 +42,8 @@ export class IdTable {
   private slots = new Int32Array(64);
   /** Index + 1 by value, for ids that are small numbers: one cache miss where the hash table takes three. */
   private byNumber = new Int32Array(64);
+  /** For `findMany`, three numbers an id that needs the hash table: its place, its hash, and what was last fetched. */
+  private others = new Int32Array(0);
   private scratch = new Uint8Array(256);
 
   /** A table of `ids` in their order. They must be distinct. */
@@ -95,6 +104,44 @@ export class IdTable {
       this.byNumber[value] = index + 1;
     }
     return index;
+  }
+
+  /**
+   * Looks up `count` ids at once, and sets `found` to the index of each, or to -1 where `addBytes` must decide.
+   * The work goes in stages whose steps do not wait for each other, so that many cache misses are under way at once.
+   */
+  findMany(bytes: Uint8Array, { starts, ends, found }: IdSpans, count: number): void {
+    const { byNumber } = this;
+    for (let i = 0; i < count; i++) found[i] = plainNumber(bytes, starts[i], ends[i]);
+    this.others = withRoom(this.others, 3 * count);
+    const { others } = this;
+    let length = 0;
+    for (let i = 0; i < count; i++) {
+      if (found[i] >= 0 && found[i] < byNumber.length) found[i] = byNumber[found[i]] - 1;
+      else {
+        others[length] = i;
+        others[length + 1] = hashOf(bytes, starts[i], ends[i]);
+        length += 3;
+      }
+    }
+    if (length > 0) this.findHashed(bytes, { starts, ends, found }, length);
+  }
+
+  private findHashed(bytes: Uint8Array, { starts, ends, found }: IdSpans, length: number): void {
+    const { others, slots } = this;
+    const mask = slots.length - 1;
+    for (let at = 0; at < length; at += 3) others[at + 2] = slots[(others[at + 1] << 1) & mask];
+    for (let at = 0; at < length; at += 3) {
+      let slot = (others[at + 1] << 1) & mask;
+      while (slots[slot] !== others[at + 1] && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      found[others[at]] = slots[slot + 1] - 1;
+    }
+    for (let at = 0; at < length; at += 3) others[at + 2] = this.startOf(Math.max(found[others[at]], 0));
+    for (let at = 0; at < length; at += 3) others[at + 2] = this.bytes[others[at + 2]];
+    for (let at = 0; at < length; at += 3) {
+      const i = others[at];
+      if (found[i] >= 0 && !this.holds(found[i], bytes, starts[i], ends[i])) found[i] = -1;
+    }
   }
 
   private addHashed(bytes: Uint8Array, start: number, end: number): number {

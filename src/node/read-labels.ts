@@ -1,10 +1,12 @@
 import { type ParseLabelsOptions, parseLabels } from "../formats/labels.ts";
 import type { Labels } from "../graph/labels.ts";
 import { inputName, rawBytes } from "./input.ts";
+import { isFolder, readTuLabels } from "./tu-folder.ts";
 
 export type ReadLabelsOptions = Omit<ParseLabelsOptions, "name">;
 
-/** Reads labels from a table, a bare list of ids, or a node attribute of a graph file. */
+/** Reads labels from a table, a bare list of ids, a node attribute of a graph file, or a TU folder. */
 export async function readLabels(path: string, options: ReadLabelsOptions = {}): Promise<Labels> {
+  if (await isFolder(path)) return readTuLabels(path);
   return parseLabels(rawBytes(path), { ...options, name: inputName(path) });
 }

@@ -8,6 +8,7 @@ import { isMissingNumber, isNumeric, NumberColumn, toNumber } from "../table/num
 import { BLANKS, type Row } from "../table/scanner.ts";
 import { columnOf, Table } from "../table/table.ts";
 import { checkSides, type EdgeColumns, namedColumns, noteColumns, numberedColumns, prepareSides } from "./columns.ts";
+import { EdgeBatch } from "./edge-batch.ts";
 import { ADJACENCY_FIX, refuseOtherFormats, refuseTimes } from "./lookalikes.ts";
 import type { GraphSettings } from "./options.ts";
 import type { Reading } from "./reading.ts";
@@ -110,21 +111,22 @@ function weightInDict(reading: Reading, row: Row): number {
   return reading.weight(toNumber(written), row.line, written);
 }
 
-function rowVisitor(reading: Reading, plan: Plan, { header, body }: Layout): (row: Row) => void {
+function readRows(reading: Reading, table: Table, plan: Plan, { firstLine, header, body }: Layout): Promise<void> {
   const { builder } = reading;
-  const { ids, targetIds } = builder;
   const { source, target, weight, direction, width, hasDicts } = plan;
   const numbers = new NumberColumn(columnOf(body, weight));
-  return (row) => {
+  const batch = new EdgeBatch(builder, source, target);
+  const visit = (row: Row): void => {
     if (row.count > width || row.isEmpty(source) || row.isEmpty(target)) refuseRow(row, plan, header !== undefined);
-    const from = row.node(source, ids);
-    const to = row.node(target, targetIds);
     let value = 1;
     if (hasDicts) value = weightInDict(reading, row);
     else if (weight >= 0 && weight < row.count) value = reading.weightIn(row, weight, numbers);
-    if (direction < 0) builder.add(from, to, value);
-    else builder.addStated(from, to, value, row.text(direction).toLowerCase() === "directed");
+    if (direction >= 0) {
+      const isDirected = row.text(direction).toLowerCase() === "directed";
+      builder.addStated(row.node(source, builder.ids), row.node(target, builder.targetIds), value, isDirected);
+    } else batch.push(row, value);
   };
+  return table.read(firstLine, header, visit, (row) => batch.flush(row));
 }
 
 function checkCommentedOut(reading: Reading, { commentedOut: { count, lines } }: Table): void {
@@ -155,7 +157,7 @@ export async function readEdgeList(chunks: Chunks, reading: Reading): Promise<vo
   if (isBipartite) builder.splitSides();
   builder.directed = banner.directed;
   const plan = header ? planWithHeader(reading, header, layout) : planWithoutHeader(reading, table, layout, banner);
-  await table.read(layout.firstLine, header, rowVisitor(reading, plan, layout));
+  await readRows(reading, table, plan, layout);
   if (builder.listed < (banner.edges ?? 0)) {
     const found = `its comment promises ${counted(banner.edges ?? 0, "edge")}, but it ends after ${builder.listed}`;
     throw reading.fault(0, `${found}. Get the whole file, or remove the comment if it was cut on purpose.`);

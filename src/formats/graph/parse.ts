@@ -11,6 +11,7 @@ import { HEADER_FIX, readEdgeList } from "./edge-list.ts";
 import { givenAttribute } from "./node-names.ts";
 import { type GraphFormat, type GraphSettings, graphOptions } from "./options.ts";
 import { type GraphReader, Reading } from "./reading.ts";
+import type { Watcher } from "./records.ts";
 
 export interface ParseGraphOptions extends Partial<GraphSettings> {
   /** The file's name: for messages, and for its extension where the content does not tell the format. */
@@ -18,6 +19,8 @@ export interface ParseGraphOptions extends Partial<GraphSettings> {
   signal?: AbortSignal;
   /** Receives the line that says what was read. */
   onNote?: (text: string) => void;
+  /** Is shown every attribute in GML, GraphML, GEXF and JSON. */
+  watcher?: Watcher;
 }
 
 /** Only the edge list is loaded up front, so that the common case starts quickly. */
@@ -80,9 +83,9 @@ function summary({ name, notes, builder, settings }: Reading, graph: Graph, { re
 
 /** Reads a graph from the content of a file in any supported format, gzipped or not. */
 export async function parseGraph(source: ByteSource, options: ParseGraphOptions = {}): Promise<Graph> {
-  const { name = "graph", signal, onNote, ...given } = options;
+  const { name = "graph", signal, onNote, watcher, ...given } = options;
   const settings = settle(graphOptions, given, "Reading a graph");
-  const reading = new Reading(name, settings, { signal });
+  const reading = new Reading(name, settings, { signal, watcher });
   await usingBytes(source, name, signal, async (bytes) => {
     const [format, chunks] = await detectFormat(bytes, name, settings);
     await readAs(format, chunks, reading);

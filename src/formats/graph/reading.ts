@@ -6,6 +6,7 @@ import type { NumberColumn } from "../table/numbers.ts";
 import type { Row } from "../table/scanner.ts";
 import { faultAt } from "../text.ts";
 import type { GraphSettings } from "./options.ts";
+import type { Watcher } from "./records.ts";
 
 /** A value for each node, by its number. A list holds several labels. */
 export type Attribute = (string | string[] | undefined)[];
@@ -24,16 +25,18 @@ export class Reading {
   /** The attribute that names the nodes. */
   idAttribute?: Attribute;
   readonly signal?: AbortSignal;
+  readonly watcher?: Watcher;
   /** Set if the file is read for its labels. Otherwise only the attributes that name and type nodes are kept. */
   readonly labels?: { column?: string };
 
   constructor(
     readonly name: string,
     readonly settings: GraphSettings,
-    { signal, labels }: Pick<Reading, "signal" | "labels">,
+    { signal, labels, watcher }: Pick<Reading, "signal" | "labels" | "watcher">,
   ) {
     this.signal = signal;
     this.labels = labels;
+    this.watcher = watcher;
   }
 
   fault(line: number, message: string): NodevecError {

@@ -8,6 +8,12 @@ import type { Reading } from "./reading.ts";
 /** Attributes in the order of the file. A name may come more than once. */
 export type Fields = [name: string, value: string][];
 
+/** Is shown the attributes of each node and edge, with the numbers of their nodes. */
+export interface Watcher {
+  node(node: number, fields: Fields): void;
+  edge(source: number, target: number, fields: Fields): void;
+}
+
 export interface EdgeRecord {
   line: number;
   source: string | undefined;
@@ -42,6 +48,7 @@ export class Records {
     this.awaited[node] = 0;
     this.hasDeclarations = true;
     for (const [name, value] of fields) this.keep(node, name, value);
+    this.reading.watcher?.node(node, fields);
   }
 
   edge({ line, source, target, fields, directed }: EdgeRecord): void {
@@ -51,6 +58,7 @@ export class Records {
     const weight = this.weightOf(fields, line);
     if (directed === undefined) builder.add(from, to, weight);
     else builder.addStated(from, to, weight, directed);
+    this.reading.watcher?.edge(from, to, fields);
   }
 
   /** `names` are the attributes that may name the nodes, the best first. */

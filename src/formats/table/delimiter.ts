@@ -23,9 +23,7 @@ function shareSplit(rows: string[][]): number {
 /** `a b 1,5` and `a b {'x': 1, 'y': 2}`: the separators all stand after two ids that blanks divide. */
 function onlyAfterIds(byBlanks: string[][], separator: string): boolean {
   const isValue = (cell: string): boolean => isNumeric(cell) || cell.startsWith("{") || cell.startsWith("#");
-  return byBlanks.every(
-    (cells) => !cells.slice(0, 2).some((id) => id.includes(separator)) && isValue(cells[2] ?? "0"),
-  );
+  return byBlanks.every((cells) => !cells.slice(0, 2).some((id) => id.includes(separator)) && isValue(cells[2] ?? "0"));
 }
 
 /** `a|1 b|2`: every row is also two ids that hold the separator. */

@@ -56,38 +56,48 @@ export class Row {
   }
 
   text(cell: number): string {
-    if (this.isEmpty(cell)) return "";
-    if (this.ends[cell] - this.starts[cell] < SHORT_CELL && this.isAscii(cell)) {
-      let text = "";
-      for (let at = this.starts[cell]; at < this.ends[cell]; at++) text += String.fromCharCode(this.bytes[at]);
-      return text;
-    }
-    try {
-      return strict.decode(this.bytesOf(cell));
-    } catch {
-      throw this.fault(NOT_UTF8);
-    }
+    return this.isEmpty(cell) ? "" : this.decode(this.starts[cell], this.ends[cell], this.line);
   }
 
   /** Every cell up to the last that holds something. */
   texts(): string[] {
     let length = this.count;
     while (length > 0 && this.isEmpty(length - 1)) length--;
-    return Array.from({ length }, (_, cell) => this.text(cell));
+    const texts: string[] = [];
+    for (let cell = 0; cell < length; cell++) texts.push(this.text(cell));
+    return texts;
   }
 
   /** The number in `ids` of the id in a cell, which is added if it is new. */
   node(cell: number, ids: IdTable): number {
+    return this.nodeBetween(this.starts[cell], this.ends[cell], ids, this.line);
+  }
+
+  /** The same for a cell of an earlier row, whose bytes are still in the buffer. */
+  nodeBetween(start: number, end: number, ids: IdTable, line: number): number {
     const known = ids.size;
-    const node = ids.addBytes(this.bytes, this.starts[cell], this.ends[cell]);
+    const node = ids.addBytes(this.bytes, start, end);
     // Decoding a new id checks its encoding.
-    if (node === known && !this.isAscii(cell)) this.text(cell);
+    if (node === known && !this.isAscii(start, end)) this.decode(start, end, line);
     return node;
   }
 
-  private isAscii(cell: number): boolean {
+  private decode(start: number, end: number, line: number): string {
+    if (end - start < SHORT_CELL && this.isAscii(start, end)) {
+      let text = "";
+      for (let at = start; at < end; at++) text += String.fromCharCode(this.bytes[at]);
+      return text;
+    }
+    try {
+      return strict.decode(this.bytes.subarray(start, end));
+    } catch {
+      throw faultAt(this.name, line, NOT_UTF8);
+    }
+  }
+
+  private isAscii(start: number, end: number): boolean {
     let bits = 0;
-    for (let at = this.starts[cell]; at < this.ends[cell]; at++) bits |= this.bytes[at];
+    for (let at = start; at < end; at++) bits |= this.bytes[at];
     return bits < 128;
   }
 }
@@ -113,6 +123,8 @@ export class Scanner {
     name: string,
     { delimiter, raw = false, keepComments = false }: Dialect,
     private readonly visit: (row: Row) => void,
+    /** Called before the bytes of the rows visited so far are overwritten. */
+    private readonly release?: (row: Row) => void,
   ) {
     this.row = new Row(name);
     this.byBlanks = delimiter === BLANKS;
@@ -135,6 +147,7 @@ export class Scanner {
     if (limit >= before) {
       this.limit = limit;
       const done = this.scanLines();
+      this.release?.(row);
       row.bytes.copyWithin(0, done, this.held);
       this.held -= done;
       if (limit - done > MAX_QUOTED_ROW) throw this.unclosedQuote();

@@ -24,6 +24,8 @@ export interface OpenOptions {
   isId?: (text: string) => boolean;
 }
 
+type Visitor = (row: Row) => void;
+
 const SAMPLE_BYTES = 1 << 16;
 const SAMPLE_ROWS = 200;
 const HASH = 35;
@@ -123,22 +125,17 @@ export class Table {
     return splitText(this.comments.at(-1)?.replace(/^\s*[#%]+ */, "") ?? "", this.delimiter)[0]?.cells ?? [];
   }
 
-  /** Visits every row from `firstLine` on, and pauses after each piece. A repeat of `header` is left out. */
-  steps(firstLine: number, header: string[] | undefined, visit: (row: Row) => void): AsyncIterable<void> {
-    const name = header?.[0] === undefined ? undefined : new TextEncoder().encode(header[0]);
+  /** Visits every row from `firstLine` on, leaving out any repeat of `header`. For `release`, see the scanner. */
+  read(firstLine: number, header: string[] | undefined, visit: Visitor, release?: Visitor): Promise<void> {
+    const name = header && new TextEncoder().encode(header[0]);
     const byBlanks = this.delimiter === BLANKS;
-    const scanner = new Scanner(this.name, { delimiter: this.delimiter }, (row) => {
-      if (row.marked && this.skipsAsComment(row, header)) return;
-      if (row.line < firstLine) return;
-      if (name && row.holds(0, name) && row.texts().join("\n") === header?.join("\n")) return;
+    const visitData = (row: Row): void => {
+      if (row.line < firstLine || (row.marked && this.skipsAsComment(row, header))) return;
+      if (name && row.holds(0, name) && row.texts().join("\n") === header.join("\n")) return;
       if (byBlanks && row.count > 2) this.cutRemark(row);
       visit(row);
-    });
-    return scanner.steps(this.chunks);
-  }
-
-  async read(firstLine: number, header: string[] | undefined, visit: (row: Row) => void): Promise<void> {
-    for await (const _ of this.steps(firstLine, header, visit));
+    };
+    return new Scanner(this.name, { delimiter: this.delimiter }, visitData, release).read(this.chunks);
   }
 
   private guessDelimiter(
