@@ -1,14 +1,5 @@
 import { f32At, rowAt, setF32, setU32, u32At } from "./lib/memory";
 
-/** The natural logarithm of x ≥ 1, within 1e-6: the exponent, plus a series for the mantissa. No table is read. */
-function logarithm(x: f32): f32 {
-  const exponent = (reinterpret<i32>(x) - 0x3f3504f3) >> 23;
-  const mantissa = reinterpret<f32>(reinterpret<i32>(x) - (exponent << 23));
-  const z = (mantissa - 1) / (mantissa + 1);
-  const square = z * z;
-  return <f32>exponent * <f32>Math.LN2 + z * (2 + square * (<f32>(2.0 / 3) + square * (0.4 + square * 0.29)));
-}
-
 /**
  * Lists the entries above 1 in the groups of 16 columns from `start` to `end`: their rows, and their logarithms.
  * Column c is written from place c × rows on, and `ends[c]` is where it stops. A group is one cache line of each row.
@@ -36,7 +27,7 @@ export function truncatedLogs(
         const place = u32At(ends, first + lane);
         setU32(ends, first + lane, place + 1);
         setU32(targets, place, row);
-        setF32(logs, place, logarithm(f32At(line, lane)));
+        setF32(logs, place, Mathf.log(f32At(line, lane)));
       }
     }
   }

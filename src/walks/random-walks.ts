@@ -20,7 +20,7 @@ export type WalkSettings = Settings<typeof walkOptions> & Partial<Settings<typeo
 /** Walks per chunk: enough for their cache misses to overlap. */
 const WALK_GRAIN = 64;
 
-function withoutZeroWeights(rows: Rows): Rows {
+export function withoutZeroWeights(rows: Rows): Rows {
   const { weights } = rows;
   if (!weights?.includes(0)) return rows;
   const offsets = new Uint32Array(rows.offsets.length);

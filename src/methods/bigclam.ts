@@ -1,0 +1,38 @@
+// BigCLAM: Yang and Leskovec 2013, "Overlapping Community Detection at Scale". Each node has a strength F[u][c] ≥ 0 in
+// each community, and u and v are joined with chance 1 − exp(−F[u] · F[v] − background). F maximises
+//   Σ over edges of log(1 − exp(−rate)) − Σ over other pairs of rate,
+// which is also the objective of Lemma 2 in the EFGE paper. A node's vector is its row of F.
+import type { Settings } from "../base/options.ts";
+import { freshSeed } from "../base/random.ts";
+import { counted } from "../base/words.ts";
+import type { Csr } from "../graph/csr.ts";
+import { Matrix } from "../linalg/matrix.ts";
+import type { Job } from "../runtime/job.ts";
+import { communityWork, fitCommunities } from "./bigclam/fit.ts";
+import { commonOptions, defineMethod, type Fit } from "./method.ts";
+
+async function run(
+  job: Job,
+  graph: Csr,
+  { dimensions, seed = freshSeed() }: Settings<typeof commonOptions>,
+): Promise<Fit> {
+  const communities = fitCommunities(job, graph, dimensions, seed);
+  const vectors = new Matrix(job.runtime, graph.nodeCount, dimensions);
+  communities.forEach(({ nodes, strengths }, column) => {
+    for (let i = 0; i < nodes.length; i++) vectors.data[nodes[i] * vectors.stride + column] = strengths[i];
+  });
+  if (communities.length < dimensions) {
+    job.note(
+      `bigclam found only ${counted(communities.length, "community", "communities")}: the other columns are zero.`,
+    );
+  }
+  return { vectors, details: { communities: communities.length } };
+}
+
+export const bigclam = defineMethod({
+  summary: "each dimension is a node's strength in one of the overlapping communities",
+  options: commonOptions,
+  takes: { direction: false, weights: false },
+  work: communityWork,
+  run,
+});
