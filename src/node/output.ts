@@ -84,6 +84,18 @@ export async function checkWritable(path: string | undefined): Promise<void> {
   if (!isStdout(path)) await explained(path, probe(path));
 }
 
+/** Fails if writing to `path` would replace one of `inputs`, under any name. */
+export async function checkNotInput(path: string | undefined, inputs: (string | undefined)[]): Promise<void> {
+  const identify = async (name: string | undefined): Promise<string | undefined> => {
+    const found = isStdout(name) ? undefined : await stat(name, { bigint: true }).catch(() => undefined);
+    return found?.isFile() ? `${found.dev}:${found.ino}` : undefined;
+  };
+  const own = await identify(path);
+  if (own && (await Promise.all(inputs.map(identify))).includes(own)) {
+    throw new NodevecError(`Will not write over ${path}, which is also an input. Choose another path.`);
+  }
+}
+
 async function* inBlocks(chunks: Chunks): AsyncGenerator<Uint8Array> {
   let text = "";
   for await (const chunk of chunks) {

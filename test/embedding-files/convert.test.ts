@@ -57,6 +57,7 @@ test.each([
     /No node has the type "film". The types are "user", "item"/,
   ],
   [["convert", "a.tsv", "--output-format", "npy"], /takes several files/],
+  [["embed", "edges.csv", "-o", "./edges.csv"], /also an input/],
   [["convert", "a.tsv", "-o", "x.xlsx"], /Use .csv/],
   [["convert", "a.tsv", "--output-format", "xml"], /--output-format must be one of/],
   [["embed", "edges.csv", "-o", "old.emb", "--epochs", "1000", "--num-walks", "100000"], /"New York".*cannot hold/],

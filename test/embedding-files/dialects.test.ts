@@ -29,6 +29,8 @@ test.each([
   ["CSV with an index beside the ids", "x.csv", ",Node,0,1\n0,a,0.5,-1.0\n1,007,2.0,0.25\n"],
   ["CSV with ids last", "x.csv", "x,y,NODE_ID\n0.5,-1,a\n2,0.25,007\n"],
   ["CSV with other columns", "x.csv", "id,city,dim_1,dim_2,label\na,Oslo,0.5,-1,3\n007,,2,0.25,4\n"],
+  ["CSV with its columns out of order", "x.csv", "d10,id,d9\n-1,a,0.5\n0.25,007,2\n"],
+  ["CSV with an empty first column", "x.csv", ",gene,x,y\n,a,0.5,-1\n,007,2,0.25\n"],
   ["CSV from R", "x.csv", '"V1","V2"\n"a",0.5,-1\n"007",2,0.25\n'],
   ["CSV all quoted", "x.csv", '"id","x","y"\n"a","0.5","-1"\n"007","2","0,25"\n'],
   [
@@ -66,7 +68,7 @@ test.each([
 test("ids that look like comments, quotes or several words are ids", async () => {
   const word2vec = await parseEmbedding('4 1\n# 1\n" 2\nNew York 3\n%x 4\n');
   expect(word2vec.ids).toEqual(["#", '"', "New York", "%x"]);
-  expect((await parseEmbedding("word,x,y\n#tag,2,2\n")).ids).toEqual(["#tag"]);
+  expect((await parseEmbedding("word,x,y\n#,0.1,1\n#tag,2,2\n%,3,3\n")).ids).toEqual(["#", "#tag", "%"]);
 });
 
 test("ignored columns are named", async () => {

@@ -13,7 +13,7 @@ const anyId = fc.oneof(awkward, fc.string({ unit: "binary" }), fc.constantFrom("
 const finite = fc.float({ noNaN: true, noDefaultInfinity: true });
 
 function embeddings(format) {
-  const id = anyId.filter((text) => !formats[format].refuses?.[0].test(text));
+  const id = anyId.filter((text) => !formats[format].refuses?.test(text));
   const shape = fc.tuple(
     fc.uniqueArray(id, { minLength: 1, maxLength: 6 }),
     fc.integer({ min: 1, max: 5 }),
@@ -41,7 +41,7 @@ test.each(READABLE)("%s keeps any ids that it accepts, and every bit of the vect
     expect(bitsOf(read.vectors)).toEqual(bitsOf(parts.vectors));
     expect(typeNames(read)).toEqual(KEEP_TYPES.includes(format) ? typeNames(parts) : null);
   });
-  await fc.assert(property, { seed: 4, numRuns: Number(process.env.RUNS ?? 150) });
+  await fc.assert(property, { seed: 4, numRuns: 150 });
 });
 
 test.each(READABLE)("%s over many blocks is recognised with no name, even gzipped", async (format) => {

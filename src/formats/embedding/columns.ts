@@ -31,14 +31,16 @@ export function isIdName(name: string): boolean {
   return ID_NAMES.some((pattern) => pattern.test(plain(name)));
 }
 
-/** The largest set of columns that are named alike but for a number, such as d0, d1, d2. */
+/** The largest set of columns that are named alike but for a number, such as d0, d1, d2, in that order. */
 function numberedSeries(names: string[], among: number[]): number[] {
   const series = new Map<string, number[]>();
   for (const index of among) {
     const stem = /^(\D*)\d+$/.exec(names[index])?.[1];
     if (stem !== undefined && !series.get(stem)?.push(index)) series.set(stem, [index]);
   }
-  return [...series.values()].reduce((best, next) => (next.length > best.length ? next : best), []);
+  const largest = [...series.values()].reduce((best, next) => (next.length > best.length ? next : best), []);
+  const numberOf = (index: number): number => Number(names[index].replace(/^\D*/, ""));
+  return largest.sort((a, b) => numberOf(a) - numberOf(b));
 }
 
 function vectorOf(columns: Column[], names: string[], free: number[], where: string): Omit<Roles, "id" | "type"> {

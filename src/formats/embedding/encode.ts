@@ -36,6 +36,13 @@ function typeIndex(types: NodeTypes | null, type: string): number {
   throw new NodevecError(`No node has the type ${quote(type)}. The types are ${known}.`);
 }
 
+function faultOf(id: string): string {
+  if (id === "") return "is empty";
+  if (id.includes("\0")) return "holds a NUL";
+  if (/[\t\n\r]/.test(id)) return "holds a tab or a line break";
+  return id === id.trim() ? "holds a space" : "starts or ends with a space";
+}
+
 function isVisibleAscii(byte: number): boolean {
   return byte > 0x20 && byte < 0x80;
 }
@@ -44,7 +51,6 @@ function isVisibleAscii(byte: number): boolean {
 export function checkIds(format: Format, ids: IdTable, types: NodeTypes | null, type?: string): void {
   const wanted = type === undefined ? undefined : typeIndex(types, type);
   if (!format.refuses) return;
-  const [pattern, fault] = format.refuses;
   if (types?.names.some((name) => name.includes("\0"))) {
     throw new NodevecError(`A type's name holds a NUL, which ${format.title} cannot hold. Rename the type.`);
   }
@@ -53,9 +59,9 @@ export function checkIds(format: Format, ids: IdTable, types: NodeTypes | null, 
     // Most ids are visible ASCII, which every format holds, and need no string.
     if (bytes.length > 0 && bytes.every(isVisibleAscii)) continue;
     const id = ids.at(row);
-    if (!pattern.test(id) || (wanted !== undefined && types?.of[row] !== wanted)) continue;
-    const others = `${formats.tsv.refuses?.[0].test(id) ? "" : ".tsv, .csv, "}.jsonl, .parquet or .safetensors`;
-    throw new NodevecError(`The id ${quote(id)} ${fault}, which ${format.title} cannot hold. Write ${others}.`);
+    if (!format.refuses.test(id) || (wanted !== undefined && types?.of[row] !== wanted)) continue;
+    const others = `${formats.tsv.refuses?.test(id) ? "" : ".tsv, .csv, "}.jsonl, .parquet or .safetensors`;
+    throw new NodevecError(`The id ${quote(id)} ${faultOf(id)}, which ${format.title} cannot hold. Write ${others}.`);
   }
 }
 

@@ -9,8 +9,8 @@ export interface Format {
   title: string;
   extensions: string[];
   isBinary?: boolean;
-  /** Ids that the format cannot hold, and how a message describes one. */
-  refuses?: [pattern: RegExp, fault: string];
+  /** Ids that the format cannot hold. */
+  refuses?: RegExp;
   mostDimensions?: number;
   /** The files that make up an embedding at `path`, if it is not just that one. */
   files?(path: string): string[];
@@ -18,9 +18,9 @@ export interface Format {
   reader?(): Promise<Reader>;
 }
 
-const NO_BLANKS: Format["refuses"] = [/[ \t\n\v\f\r\0]|^$/, "is empty or holds white space"];
-const NOT_EMPTY: Format["refuses"] = [/\0|^$/, "is empty or holds a NUL"];
-const ONE_A_LINE: Format["refuses"] = [/[\t\n\r\0]|^\s|\s$|^$/, "is empty, padded, or holds a tab or a line break"];
+const NO_BLANKS = /[ \t\n\v\f\r\0]|^$/;
+const NOT_EMPTY = /\0|^$/;
+const ONE_A_LINE = /[\t\n\r\0]|^\s|\s$|^$/;
 
 /** Where the ids of a bare matrix are kept: vectors.ids.txt for vectors.npy, and the projector's own pair. */
 export function idsPathFor(path: string): string {
@@ -97,7 +97,7 @@ const table = {
   pgvector: {
     title: "pgvector",
     extensions: ["pgvector", "copy"],
-    refuses: [/\0/, "holds a NUL"],
+    refuses: /\0/,
     mostDimensions: 16_000,
     writer: async () => (await import("./pgvector.ts")).write,
   },

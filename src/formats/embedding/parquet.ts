@@ -1,11 +1,11 @@
 // Parquet: a column of ids and a column that holds a list of floats in each row.
-import type { AsyncBuffer, FileMetaData } from "hyparquet";
+import type { AsyncBuffer } from "hyparquet";
 import type { SchemaElement } from "hyparquet-writer";
 import type { writeColumn } from "hyparquet-writer/src/column.js";
-import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import type { RunOptions } from "../../jobs/run.ts";
 import { type Chunks, startsWith } from "../bytes.ts";
+import { heldWhole, type ParquetFile, withParquet } from "../parquet-file.ts";
 import { atRow, noRows, type Parsed, type ReadContext } from "./reading.ts";
 import { RecordRows } from "./records.ts";
 import { type Content, rowBlocks } from "./writing.ts";
@@ -84,22 +84,11 @@ export async function write(embedding: Embedding, run: RunOptions): Promise<Cont
 async function openAnywhere(chunks: Chunks, { randomAccess }: ReadContext): Promise<AsyncBuffer> {
   const file = await randomAccess?.();
   if (file && startsWith(new Uint8Array(await file.slice(0, 4)), "PAR1")) return file;
-  const parts: BlobPart[] = [];
-  for await (const chunk of chunks) parts.push(chunk as BlobPart);
-  const blob = new Blob(parts);
-  return { byteLength: blob.size, slice: (start, end) => blob.slice(start, end).arrayBuffer() };
+  return heldWhole(chunks);
 }
 
-function needsCompressors({ row_groups: groups }: FileMetaData): boolean {
-  return groups.some(({ columns }) =>
-    columns.some((own) => !/^(UNCOMPRESSED|SNAPPY)$/.test(`${own.meta_data?.codec}`)),
-  );
-}
-
-async function readGroups(file: AsyncBuffer, context: ReadContext): Promise<Parsed> {
-  const { parquetMetadataAsync, parquetReadObjects } = await import("hyparquet");
-  const metadata = await parquetMetadataAsync(file);
-  const compressors = needsCompressors(metadata) ? (await import("hyparquet-compressors")).compressors : undefined;
+async function readGroups({ file, metadata, compressors }: ParquetFile, context: ReadContext): Promise<Parsed> {
+  const { parquetReadObjects } = await import("hyparquet");
   const where = atRow(context.name);
   const total = Number(metadata.num_rows);
   let rows: RecordRows | undefined;
@@ -118,12 +107,5 @@ async function readGroups(file: AsyncBuffer, context: ReadContext): Promise<Pars
 }
 
 export async function read(chunks: Chunks, context: ReadContext): Promise<Parsed> {
-  const file = await openAnywhere(chunks, context);
-  try {
-    return await readGroups(file, context);
-  } catch (error) {
-    if (error instanceof NodevecError || context.signal?.aborted) throw error;
-    const cause = (error as Error).message.replace(/\s+/g, " ").slice(0, 100);
-    throw new NodevecError(`${context.name}: this Parquet file is damaged or cut short (${cause}). Get it again.`);
-  }
+  return withParquet(await openAnywhere(chunks, context), context, (parquet) => readGroups(parquet, context));
 }

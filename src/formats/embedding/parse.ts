@@ -5,7 +5,7 @@ import { counted } from "../../base/words.ts";
 import { Embedding } from "../../embedding/embedding.ts";
 import { IdTable } from "../../graph/ids.ts";
 import type { RunOptions } from "../../jobs/run.ts";
-import { type ByteSource, bytesOf, type Chunks, peek, utf8Of } from "../bytes.ts";
+import { type ByteSource, bytesOf, type Chunks, peek, usingBytes, utf8Of } from "../bytes.ts";
 import { detectBinary, detectText, HEAD_BYTES } from "./detect.ts";
 import { type EmbeddingFormat, formats, idsPathFor, readOptions } from "./formats.ts";
 import type { Parsed, ReadContext, Reader } from "./reading.ts";
@@ -30,14 +30,14 @@ export interface ParseEmbeddingOptions extends ReadEmbeddingOptions {
 
 /** An embedding's bytes, and its list of ids in case it needs one. */
 export interface EmbeddingSource extends Pick<ReadContext, "name" | "randomAccess"> {
-  chunks: Chunks;
+  chunks: ByteSource;
   idList(): Promise<{ name: string; chunks: Chunks } | undefined>;
   /** The user has supplied the list, so it must not go unused. */
   isListGiven: boolean;
 }
 
 /** The format, and the bytes that its reader takes: UTF-8 for text. */
-async function open({ name, chunks }: EmbeddingSource, options: ReadEmbeddingOptions): Promise<[Reader, Chunks]> {
+async function open(chunks: Chunks, name: string, options: ReadEmbeddingOptions): Promise<[Reader, Chunks]> {
   let [head, all] = await peek(chunks, HEAD_BYTES);
   if (head.length === 0) throw new NodevecError(`${name}: the file is empty.`);
   let format = options.format ?? detectBinary(head, name);
@@ -74,14 +74,10 @@ export async function embeddingFrom(source: EmbeddingSource, options: ReadEmbedd
   const { format, encoding, numberRows } = options;
   settle(readOptions, { inputFormat: format, encoding, numberRows }, "nodevec");
   if (numberRows && source.isListGiven) throw new NodevecError("Pass --ids or --number-rows, not both.");
-  const chunks = source.chunks[Symbol.asyncIterator]();
-  try {
-    const [read, all] = await open({ ...source, chunks: { [Symbol.asyncIterator]: () => chunks } }, options);
-    return await withIds(await read(all, { ...options, ...source }), source, options);
-  } finally {
-    // A reader that stops early would leave the file open.
-    await chunks.return?.();
-  }
+  return usingBytes(source.chunks, source.name, options.signal, async (chunks) => {
+    const [read, all] = await open(chunks, source.name, options);
+    return withIds(await read(all, { ...options, ...source }), source, options);
+  });
 }
 
 /** Reads an embedding from the content of a file, gzipped or not: text, bytes, a Blob or a stream. */
@@ -89,6 +85,6 @@ export function parseEmbedding(content: ByteSource, options: ParseEmbeddingOptio
   const { signal, ids, name = (content as { name?: string }).name ?? "embedding" } = options;
   const idList: EmbeddingSource["idList"] = async () =>
     ids === undefined ? undefined : { name: "ids", chunks: bytesOf(ids, "ids", signal) };
-  const source = { name, chunks: bytesOf(content, name, signal), idList, isListGiven: ids !== undefined };
+  const source = { name, chunks: content, idList, isListGiven: ids !== undefined };
   return embeddingFrom(source, options);
 }

@@ -186,7 +186,7 @@ export class RowMatrix {
     if (values.length !== row.length) throw wrongLength(this.where(place), values.length, row.length);
     for (let index = 0; index < row.length; index++) {
       const value = values[index];
-      row[index] = typeof value === "number" ? value : typeof value === "bigint" ? Number(value) : NaN;
+      row[index] = typeof value === "number" ? value : typeof value === "object" ? NaN : parseFloat32(String(value));
     }
     const bad = firstNonFinite(row);
     if (bad >= 0) throw notANumber(this.where(place), typeof values[bad] === "object" ? "null" : values[bad]);

@@ -2,13 +2,18 @@
 import { NodevecError, quote } from "../../base/errors.ts";
 import { type Column, chooseColumns, type Roles } from "./columns.ts";
 import { type Parsed, type ReadContext, RowIds, RowMatrix, type Where } from "./reading.ts";
+import { looksNumeric } from "./spelling.ts";
 
 function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
+function isNumeric(item: unknown): boolean {
+  return typeof item !== "object" && looksNumeric(String(item));
+}
+
 function kindOf(value: unknown): Column["kind"] {
-  if (isList(value)) return typeof value[0] === "string" ? "text" : "list";
+  if (isList(value)) return Array.prototype.some.call(value, isNumeric) ? "list" : "text";
   return typeof value === "number" || typeof value === "bigint" ? "number" : "text";
 }
 

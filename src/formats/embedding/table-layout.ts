@@ -27,7 +27,7 @@ const lenient = new TextDecoder();
 
 /** The items of a cell such as "[0.1, 0.2]", as databases and data frames print a vector. */
 export function listItems(cell: string): string[] | undefined {
-  return /^[[{(](.*)[\]})]$/s.exec(cell)?.[1].match(/[^\s,]+/g) ?? undefined;
+  return /^[[{](.*)[\]}]$/s.exec(cell)?.[1].match(/[^\s,]+/g) ?? undefined;
 }
 
 function isList(cell: string): boolean {
@@ -38,15 +38,10 @@ function holdsValue(cell: string): boolean {
   return looksNumeric(cell) || isList(cell);
 }
 
-/** A row that starts with # may be a vector, so the scanner must not drop it. */
-export function dialectOf(delimiter: string): { delimiter: string; keepComments: boolean } {
-  return { delimiter, keepComments: true };
-}
-
 /** The first rows that are not comments. */
 function sampleRows(head: Uint8Array, isWhole: boolean, delimiter: string): Sample[] {
   const samples: Sample[] = [];
-  const scanner = new Scanner("", dialectOf(delimiter), (row) => {
+  const scanner = new Scanner("", { delimiter, keepComments: true }, (row) => {
     if (samples.length === SAMPLE_ROWS) return;
     const cells = Array.from({ length: row.count }, (_, cell) => lenient.decode(row.bytesOf(cell)));
     while (cells.at(-1) === "") cells.pop();
@@ -127,7 +122,8 @@ function findHeader(samples: Sample[]): number {
 
 function kindOf(rows: Sample[], column: number): Column["kind"] {
   const cells = rows.map((row) => row.cells[column] ?? "");
-  if (column === 0) return cells.every(looksNumeric) && cells.some(looksFractional) ? "number" : "text";
+  const isFirst = column === rows[0].cells.findIndex((cell) => cell !== "");
+  if (isFirst && !isList(cells[0])) return cells.every(looksNumeric) && cells.some(looksFractional) ? "number" : "text";
   return isList(cells[0]) ? "list" : cells.some(looksNumeric) ? "number" : "text";
 }
 

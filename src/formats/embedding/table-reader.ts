@@ -5,7 +5,7 @@ import { type Row, Scanner } from "../table/scanner.ts";
 import { type FloatText, loadFloatText } from "./float-text.ts";
 import { atLine, type Parsed, type ReadContext, RowIds, RowMatrix, type Where, wrongLength } from "./reading.ts";
 import { looksNumeric } from "./spelling.ts";
-import { chooseDelimiter, dialectOf, type Layout, layoutOf, listItems } from "./table-layout.ts";
+import { chooseDelimiter, type Layout, layoutOf, listItems } from "./table-layout.ts";
 
 /** Room for a header and a row of the most dimensions allowed. */
 const HEAD_BYTES = 1 << 22;
@@ -28,7 +28,7 @@ class TableRows {
     this.ids = new RowIds(where);
     this.matrix = new RowMatrix(where, dimensions, firstLine);
     this.separator = list === undefined ? delimiter : ",";
-    this.isOneRun = list !== undefined || numbers[numbers.length - 1] - numbers[0] === numbers.length - 1;
+    this.isOneRun = list !== undefined || numbers.every((column, index) => column === numbers[0] + index);
   }
 
   add(row: Row): void {
@@ -61,7 +61,7 @@ class TableRows {
     const { list, numbers, dimensions } = this.layout;
     const start = list === undefined ? starts[numbers[0]] : starts[list] + 1;
     const end = list === undefined ? ends[numbers[dimensions - 1]] : ends[list] - 1;
-    if (list !== undefined && !"]})".includes(String.fromCharCode(bytes[end]))) return false;
+    if (list !== undefined && !"]}".includes(String.fromCharCode(bytes[end]))) return false;
     return this.floats.scan(
       bytes.subarray(start, end),
       this.matrix.row,
@@ -93,6 +93,6 @@ export async function readTable(
     atLine(context.name),
     kind === "csv" ? unguard : String,
   );
-  await new Scanner(context.name, dialectOf(delimiter), (row) => rows.add(row)).read(all);
+  await new Scanner(context.name, { delimiter, keepComments: true }, (row) => rows.add(row)).read(all);
   return rows.finish();
 }
