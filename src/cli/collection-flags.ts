@@ -2,21 +2,22 @@
 import type { Command, OptionValues } from "commander";
 import { embedGraphs } from "../api/embed-graphs.ts";
 import { NodevecError } from "../base/errors.ts";
+import { flagOf } from "../base/words.ts";
 import type { Embedding } from "../embedding/embedding.ts";
 import type { IdTable } from "../graph/ids.ts";
 import { threadOptions } from "../jobs/run.ts";
 import { readEmbedding } from "../node/embedding-files.ts";
-import { readCollection } from "../node/read-collection.ts";
+import { collectionOptions, readCollection } from "../node/read-collection.ts";
 import { readLabels } from "../node/read-labels.ts";
 import { roleOptions } from "../tasks/whole/role-space.ts";
 import { addFlags, pickFlags } from "./flags.ts";
-import { addGraphFlags, loadGraph } from "./graph-flags.ts";
+import { addGraphFlags, loadGraph, readingOptions } from "./graph-flags.ts";
 import { terminal } from "./terminal.ts";
 
 const options = { ...roleOptions, ...threadOptions };
 
 export function addCollectionFlags(command: Command): Command {
-  addFlags(command, options)
+  addFlags(command, { ...options, ...collectionOptions })
     .option("--model <file>", "place the graphs in the space of an earlier run, saved as .safetensors")
     .option("--subgraphs <file>", 'rows of "node subgraph [subgraph...]": embed these parts of one graph')
     .option("--method <name>", "with --subgraphs: compare them by position under this node method, not by shape");
@@ -33,6 +34,9 @@ export async function embedCollection(
   if (method !== undefined && subgraphs === undefined) {
     throw new NodevecError("--method needs --subgraphs: the nodes of separate graphs share no space. Leave it out.");
   }
+  const ofFolder = pickFlags(collectionOptions, flags);
+  const [stray] = subgraphs === undefined ? [] : Object.keys(ofFolder);
+  if (stray) throw new NodevecError(`${flagOf(stray)} applies to a folder, not to --subgraphs. Leave it out.`);
   const model = flags.model === undefined ? undefined : await readEmbedding(flags.model, terminal);
   const given = { ...pickFlags(options, flags), ...terminal, model };
   if (subgraphs !== undefined) {
@@ -41,12 +45,8 @@ export async function embedCollection(
     return embedSubgraphs(graph, await readLabels(subgraphs, { nodes: graph.idTable }), { ...given, method });
   }
   const except = [flags.output, flags.labels, flags.types].filter((file) => file !== undefined);
-  const collection = await readCollection(path, {
-    directed: flags.directed,
-    onNote: terminal.onNote,
-    onProgress: terminal.onProgress,
-    except,
-  });
+  const reading = { ...readingOptions(flags), ...ofFolder, onProgress: terminal.onProgress, except };
+  const collection = await readCollection(path, reading);
   await check?.(collection.idTable);
   return embedGraphs(collection, given);
 }

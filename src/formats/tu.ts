@@ -5,8 +5,9 @@ import { counted } from "../base/words.ts";
 import { Collection, graphSetOf, labelCode } from "../graph/collection.ts";
 import { IdTable } from "../graph/ids.ts";
 import type { Labels } from "../graph/labels.ts";
-import { type Chunks, peek, utf8Of } from "./bytes.ts";
-import { BLANKS, type Row, Scanner } from "./table/scanner.ts";
+import { type Chunks, utf8Of } from "./bytes.ts";
+import type { Row } from "./table/scanner.ts";
+import { Table } from "./table/table.ts";
 import { faultAt } from "./text.ts";
 
 export interface TuFile {
@@ -22,9 +23,8 @@ export interface TuFiles {
 }
 
 async function scan({ name, open }: TuFile, visit: (row: Row) => void): Promise<void> {
-  const [head, all] = await peek(utf8Of(open()), 4096);
-  const delimiter = /^[\d "]+([,;|])/m.exec(new TextDecoder().decode(head.subarray(0, 4096)))?.[1] ?? BLANKS;
-  await new Scanner(name, { delimiter }, (row) => row.marked || visit(row)).read(all);
+  const table = await Table.open(utf8Of(open()), { name });
+  await table.read(1, undefined, visit);
 }
 
 /** The number of a node or graph, which NumPy may have written as 1.000000e+00. */

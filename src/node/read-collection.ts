@@ -1,14 +1,25 @@
 import { join, resolve } from "node:path";
 import { NodevecError, quote } from "../base/errors.ts";
+import { flag, type Settings, text } from "../base/options.ts";
 import { counted, flagOf } from "../base/words.ts";
+import { LabelSurvey, RecordLabels } from "../formats/record-labels.ts";
+import { listed } from "../formats/table/names.ts";
 import { parseTu, type TuFiles } from "../formats/tu.ts";
-import { type Collection, CollectionBuilder, describeCollection, typeCodes } from "../graph/collection.ts";
-import type { Graph } from "../graph/graph.ts";
+import { type Collection, CollectionBuilder, describeCollection } from "../graph/collection.ts";
+import type { Csr } from "../graph/csr.ts";
 import type { RunOptions } from "../jobs/run.ts";
 import { type ReadGraphOptions, readGraph } from "./read-graph.ts";
 import { findTuFiles, isFolder, type Listing, listFolder } from "./tu-folder.ts";
 
-export interface ReadCollectionOptions extends ReadGraphOptions, Pick<RunOptions, "onProgress"> {
+export const collectionOptions = {
+  edgeType: text(undefined, "the edge attribute that holds each edge's label, in a folder of graph files"),
+  unlabelled: flag(false, "ignore the labels of nodes and edges"),
+};
+
+export interface ReadCollectionOptions
+  extends ReadGraphOptions,
+    Partial<Settings<typeof collectionOptions>>,
+    Pick<RunOptions, "onProgress"> {
   /** Paths of files in the folder that are not graphs. */
   except?: string[];
 }
@@ -41,27 +52,65 @@ function graphFiles(folder: string, { files, folders }: Listing, options: ReadCo
   return keys.map((key) => key.slice(key.indexOf("/") + 1));
 }
 
-async function readFiles(folder: string, names: string[], options: ReadCollectionOptions): Promise<Collection> {
-  const { except: _except, onNote: _onNote, onProgress, ...reading } = options;
-  const builder = new CollectionBuilder();
+/** The graphs of `names` in order, each with what its records held. */
+async function* readEach(
+  folder: string,
+  names: string[],
+  {
+    except: _except,
+    onNote: _onNote,
+    unlabelled: _unlabelled,
+    onProgress,
+    edgeType,
+    ...reading
+  }: ReadCollectionOptions,
+): AsyncIterable<{ name: string; csr: Csr; watcher: RecordLabels }> {
   for (let start = 0; start < names.length; start += BATCH) {
-    const batch = names.slice(start, start + BATCH);
-    const results = await Promise.allSettled<Graph>(batch.map((name) => readGraph(join(folder, name), reading)));
-    for (const [index, result] of results.entries()) {
+    const results = await Promise.allSettled(
+      names.slice(start, start + BATCH).map(async (name) => {
+        const watcher = new RecordLabels(edgeType);
+        return { name, watcher, csr: (await readGraph(join(folder, name), { ...reading, watcher })).csr };
+      }),
+    );
+    for (const result of results) {
       if (result.status === "rejected") throw result.reason;
-      const { csr } = result.value;
-      builder.add(batch[index], { csr, nodeLabels: typeCodes(csr), edgeLabels: null });
+      yield result.value;
     }
-    onProgress?.({ stage: "reading", fraction: (start + batch.length) / names.length });
+    onProgress?.({ stage: "reading", fraction: (start + results.length) / names.length });
   }
-  return builder.build();
 }
 
+async function readFiles(folder: string, names: string[], options: ReadCollectionOptions): Promise<Collection> {
+  const { edgeType, nodeType, types, bipartite, unlabelled, onNote } = options;
+  const builder = new CollectionBuilder();
+  const [ofNodes, ofEdges] = [new LabelSurvey(), new LabelSurvey()];
+  for await (const { name, csr, watcher } of readEach(folder, names, options)) {
+    builder.add(name, watcher.attach(csr));
+    if (!csr.types) ofNodes.add(watcher.ofNodes);
+    ofEdges.add(watcher.ofEdges);
+  }
+  if (edgeType !== undefined && ofEdges.names.size === 0) {
+    throw new NodevecError(`${folder}: --edge-type ${quote(edgeType)} is not an edge attribute in any file.`);
+  }
+  const keeps = (survey: LabelSurvey, kind: string, isAsked: unknown): boolean => {
+    if (isAsked || unlabelled || survey.names.size === 0) return true;
+    const attribute = listed([...survey.names]);
+    if (survey.holdsClasses) onNote?.(`Took the ${kind} labels from ${attribute}.`);
+    else onNote?.(`Ignored the ${kind}s' ${attribute}, which seldom recurs. To use it, pass --${kind}-type label.`);
+    return survey.holdsClasses;
+  };
+  const collection = builder.build();
+  if (!keeps(ofNodes, "node", nodeType ?? types ?? bipartite)) collection.graphs.nodeLabels = null;
+  if (!keeps(ofEdges, "edge", edgeType)) collection.graphs.edgeLabels = null;
+  return collection;
+}
+
+const FOR_TU = ["directed", "unlabelled", "except", "signal", "onNote", "onProgress"];
+
 function readTu(files: TuFiles, options: ReadCollectionOptions): Promise<Collection> {
-  const { directed = false, except: _except, signal: _signal, onNote: _note, onProgress: _progress, ...rest } = options;
-  const stray = Object.entries(rest).find(([, value]) => value);
+  const stray = Object.entries(options).find(([name, value]) => value && !FOR_TU.includes(name));
   if (stray) throw new NodevecError(`${flagOf(stray[0])} does not apply to a TU folder. Leave it out.`);
-  return parseTu(files, directed);
+  return parseTu(files, options.directed ?? false);
 }
 
 /** Reads a folder in the TU layout, whose graphs are named by number, or a folder of graph files, named by file. */
@@ -74,6 +123,7 @@ export async function readCollection(folder: string, options: ReadCollectionOpti
   const collection = await (tu
     ? readTu(tu, options)
     : readFiles(folder, graphFiles(folder, listing, options), options));
+  if (options.unlabelled) collection.graphs.nodeLabels = collection.graphs.edgeLabels = null;
   options.onNote?.(`${folder}: ${describeCollection(collection)}`);
   return collection;
 }

@@ -17,7 +17,7 @@ import { terminal } from "../terminal.ts";
 
 /** The seed is among the collection's flags, and serves both steps. */
 const { seed: _seed, ...ownOptions } = graphScoreOptions;
-const EMBEDDING_FLAGS = ["pool", "dimensions", "depth", "model", "method"];
+const EMBEDDING_FLAGS = ["pool", "dimensions", "depth", "model", "method", "edgeType", "nodeType", "unlabelled"];
 
 async function vectorsAndLabels(path: string, flags: OptionValues): Promise<[Embedding, Labels]> {
   const isCollection = flags.subgraphs !== undefined || (await isFolder(path));
