@@ -8,6 +8,12 @@ import { figureOf } from "./figure.ts";
 
 export const figureOptions = {
   width: integer(200, 10_000, 640, "the figure's width in pixels"),
+  height: integer(
+    100,
+    10_000,
+    undefined,
+    "the height of the plot, without title and legend (default: as the points need)",
+  ),
   names: flag(undefined, "write each id beside its point, where there is room (default: up to 120 nodes)"),
   edges: flag(undefined, "draw the graph's edges (default: up to 2,000 edges)"),
 };

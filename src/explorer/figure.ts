@@ -26,6 +26,7 @@ import { markerTag, rounded, svgFile, tag, textTag, textWidth } from "./svg.ts";
 
 export interface FigureStyle {
   width: number;
+  height?: number;
   names?: boolean;
   edges?: boolean;
 }
@@ -79,7 +80,8 @@ export function figureOf({ title, ids, layouts, colorings, edges }: Scene, style
   const [{ name, points }, coloring, { width }] = [layouts[0], colorings[0], style];
   const { left, top, right, bottom } = boundsOf(points);
   const side = width - 2 * MARGIN;
-  const plotHeight = Math.round(side * Math.min(1, Math.max(0.4, (bottom - top) / (right - left) || 0)));
+  const plotHeight =
+    style.height ?? Math.round(side * Math.min(1, Math.max(0.4, (bottom - top) / (right - left) || 0)));
   const plotTop = title ? 2 * MARGIN + 8 : MARGIN;
   const plotBottom = plotTop + plotHeight;
   const pixels = fitted(points, { left: MARGIN, top: plotTop, right: width - MARGIN, bottom: plotBottom });

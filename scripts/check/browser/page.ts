@@ -146,8 +146,9 @@ async function checkCorners(browser: Browser): Promise<void> {
   );
   await check("the keyboard alone pans and selects", () =>
     using(browser, file, {}, async (page) => {
+      for (const key of ["Tab", "Tab", "-"]) await page.keyboard.press(key);
       const [, before] = await spots(page);
-      for (const key of ["Tab", "Tab", "ArrowRight", "ArrowUp"]) await page.keyboard.press(key);
+      for (const key of ["ArrowRight", "ArrowUp"]) await page.keyboard.press(key);
       const [, after] = await spots(page);
       assert.ok(after.x < before.x - 30 && after.y > before.y + 30);
       await page.keyboard.press("Enter");

@@ -1,0 +1,99 @@
+// Draws the pictures of the docs into docs/images. Usage: tsx scripts/pictures.ts DATA_FOLDER
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { forceLink, forceManyBody, forceSimulation, forceX, forceY, type SimulationNodeDatum } from "d3-force";
+import { cluster } from "../src/api/cluster.ts";
+import { embed } from "../src/api/embed.ts";
+import { Embedding } from "../src/embedding/embedding.ts";
+import { figure } from "../src/explorer/explore.ts";
+import { eachEdge } from "../src/explorer/scene.ts";
+import type { Graph } from "../src/graph/graph.ts";
+import { readGraph } from "../src/node/read-graph.ts";
+import { readLabels } from "../src/node/read-labels.ts";
+import { drawn, launchChromium, visit } from "./check/browser/chromium.ts";
+import { dataFolder, edgesOf, labelsOf } from "./lib/data.ts";
+import { nodevec, scratchFolder } from "./lib/run.ts";
+
+const IMAGES = "docs/images";
+const data = dataFolder();
+
+async function save(name: string, svg: Promise<string>): Promise<void> {
+  writeFileSync(join(IMAGES, `${name}.svg`), await svg);
+}
+
+async function drawDolphins(): Promise<void> {
+  const [graph, labels] = [await readGraph(edgesOf(data, "dolphins")), await readLabels(labelsOf(data, "dolphins"))];
+  const models = [
+    ["efge-bern", "Bernoulli"],
+    ["efge-pois", "Poisson"],
+    ["efge-norm", "Normal"],
+  ] as const;
+  for (const [method, title] of models) {
+    const embedding = await embed(graph, { method, dimensions: 2, seed: 1 });
+    await save(
+      `dolphins-${method}`,
+      figure(embedding, { graph, labels, title, width: 280, height: 180, names: false }),
+    );
+  }
+}
+
+async function drawKarate(): Promise<void> {
+  const [graph, labels] = [await readGraph(edgesOf(data, "karate")), await readLabels(labelsOf(data, "karate"))];
+  const embedding = await embed(graph, { method: "deepwalk", dimensions: 16, seed: 1 });
+  await save("karate", figure(embedding, { graph, labels, layout: "pca", title: "Zachary's karate club" }));
+}
+
+/** The graph as springs would lay it out, so that two clusterings can be compared on one drawing. */
+function springLayout(graph: Graph): Embedding {
+  const nodes = graph.ids.map((): SimulationNodeDatum => ({}));
+  const links: { source: number; target: number }[] = [];
+  eachEdge({ ...graph.csr, count: graph.edgeCount }, (source, target) => links.push({ source, target }));
+  forceSimulation(nodes)
+    .force("links", forceLink(links))
+    .force("charge", forceManyBody().strength(-90))
+    .force("x", forceX())
+    .force("y", forceY())
+    .stop()
+    .tick(300);
+  const vectors = Float32Array.from(nodes.flatMap(({ x = 0, y = 0 }) => [x, y]));
+  return new Embedding({ ids: graph.idTable, vectors, dimensions: 2 });
+}
+
+async function drawLesMiserables(): Promise<void> {
+  const graph = await readGraph(edgesOf(data, "lesmis"), { weighted: false });
+  const drawing = springLayout(graph);
+  for (const [q, k] of [
+    [0.5, 6],
+    [2, 3],
+  ]) {
+    const embedding = await embed(graph, { method: "node2vec", dimensions: 16, q, seed: 1 });
+    const labels = (await cluster(embedding, { k })).assignments;
+    const title = `q = ${q}, ${k} clusters`;
+    await save(`lesmis-q${q}`, figure(drawing, { graph, labels, title, width: 420, height: 380, names: false }));
+  }
+}
+
+async function photographExplorer(): Promise<void> {
+  const folder = scratchFolder();
+  const [edges, vectors, html] = [edgesOf(data, "cora"), join(folder, "cora.emb"), join(folder, "cora.html")];
+  nodevec("embed", edges, "--seed", 1, "-o", vectors);
+  nodevec("explore", vectors, "--graph", edges, "--labels", labelsOf(data, "cora"), "--title", "Cora", "-o", html);
+  const browser = await launchChromium();
+  for (const colorScheme of ["light", "dark"] as const) {
+    const { page } = await visit(browser, pathToFileURL(html).href, {
+      colorScheme,
+      viewport: { width: 1200, height: 720 },
+    });
+    if (colorScheme === "dark") {
+      await page.getByRole("combobox").fill("0");
+      await page.keyboard.press("Enter");
+    }
+    await drawn(page);
+    await page.screenshot({ path: join(IMAGES, colorScheme === "light" ? "explorer.png" : "explorer-node.png") });
+  }
+  await browser.close();
+}
+
+mkdirSync(IMAGES, { recursive: true });
+for (const draw of [drawDolphins, drawKarate, drawLesMiserables, photographExplorer]) await draw();
