@@ -1,28 +1,39 @@
 import { resolve } from "node:path";
 import { build, type InlineConfig } from "tsdown";
+import { notices } from "./notices.ts";
 import { buildPage } from "./page.ts";
 
 const WORKERS = { coordinator: "src/jobs/coordinator.ts", helper: "src/runtime/helper.ts" };
 const BROWSER_PLATFORM = resolve("src/runtime/platform.browser.ts");
+const NOTHING = "\0nothing";
 const COMMON: InlineConfig = {
   config: false,
   clean: false,
   dts: false,
   fixedExtension: false,
   logLevel: "warn",
+  outputOptions: { banner: notices },
   // Valibot is a large file of which little is used: bundled, it costs nothing at start-up.
   deps: { alwaysBundle: ["valibot"], onlyBundle: false },
 };
 
+/** Swaps in the browser's platform, and gives sax, which can do without Node's streams, an empty module for them. */
+const browserPlatform = {
+  name: "browser-platform",
+  resolveId: (id: string): string | null =>
+    id.endsWith("/platform.ts") ? BROWSER_PLATFORM : id === "stream" ? NOTHING : null,
+  load: (id: string): string | null => (id === NOTHING ? "export {};" : null),
+};
+
 function forBrowsers(entry: Record<string, string>, codeSplitting: boolean): InlineConfig {
-  const resolveId = (id: string): string | null => (id.endsWith("/platform.ts") ? BROWSER_PLATFORM : null);
   return {
     ...COMMON,
     entry,
     platform: "browser",
     outDir: "dist/browser",
-    plugins: [{ name: "browser-platform", resolveId }],
-    ...(codeSplitting ? {} : { outputOptions: { codeSplitting }, deps: { alwaysBundle: [/./], onlyBundle: false } }),
+    plugins: [browserPlatform],
+    outputOptions: { banner: notices, codeSplitting },
+    deps: { alwaysBundle: codeSplitting ? ["valibot", "sax"] : [/./], onlyBundle: false },
   };
 }
 

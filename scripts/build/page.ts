@@ -1,19 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "tsdown";
+import { notices } from "./notices.ts";
 
 const SOURCES = "src/explorer/page";
-
-/** The licences of the packages that the modules `ids` come from, as a comment. */
-function notices(ids: string[]): string {
-  const folders = new Set(ids.flatMap((id) => id.match(/^.*node_modules[\\/][^\\/]+/) ?? []));
-  const holders = new Map<string, string[]>();
-  for (const folder of [...folders].sort()) {
-    const licence = readFileSync(`${folder}/LICENSE`, "utf8").trim();
-    holders.set(licence, [...(holders.get(licence) ?? []), folder.replace(/^.*[\\/]/, "")]);
-  }
-  return `/*!\n${[...holders].map(([licence, names]) => `${names.join(", ")}\n${licence}`).join("\n\n")}\n*/\n`;
-}
 
 /** Writes build/page.js, which exports the parts of the explorer page as strings. */
 export async function buildPage(): Promise<void> {
@@ -30,9 +20,9 @@ export async function buildPage(): Promise<void> {
     dts: false,
     logLevel: "warn",
   });
-  const { code, moduleIds } = chunks.filter((chunk) => chunk.type === "chunk")[0];
+  const [bundle] = chunks.filter((chunk) => chunk.type === "chunk");
   // A browser reads line ends as "\n" before it checks the hash.
-  const script = (notices(moduleIds) + code).replaceAll("\r\n", "\n");
+  const script = (notices(bundle) + bundle.code).replaceAll("\r\n", "\n");
   const parts = Object.entries({
     script,
     scriptHash: createHash("sha256").update(script).digest("base64"),

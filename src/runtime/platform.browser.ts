@@ -1,6 +1,9 @@
 // Workers and kernel bytes in browsers. Bundlers find the files only in these literal `new URL` forms.
 import type { Port, Thread } from "./port.ts";
 
+/** The error event of a script that never loaded has no message. */
+const NO_WORKER = "A worker of nodevec could not be loaded. Serve its script from the same origin as the page.";
+
 function portOf(end: Worker): Port {
   return {
     post: (message, transfer = []) => end.postMessage(message, transfer),
@@ -15,6 +18,7 @@ export function coreCount(): number {
 
 export async function compileKernels(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL("./kernels.wasm", import.meta.url));
+  if (!response.ok) throw new Error(`Could not load ${response.url} (${response.status}). Serve it with the bundle.`);
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
@@ -33,7 +37,7 @@ function threadOf(worker: Worker): Thread {
     started: new Promise((resolve) => {
       for (const event of ["message", "error"]) worker.addEventListener(event, resolve, { once: true });
     }),
-    onFailure: (handler) => worker.addEventListener("error", (event) => handler(new Error(event.message))),
+    onFailure: (handler) => worker.addEventListener("error", (event) => handler(new Error(event.message ?? NO_WORKER))),
     stop: async () => worker.terminate(),
   };
 }

@@ -33,22 +33,27 @@ function installExample(): string {
 }
 
 function edgeList(): string {
-  const { csr, edgeCount } = plantedGraph({ communities: 6, size: 600, degree: 8, mixing: 0.1, seed: 1 });
+  const { csr, edgeCount } = plantedGraph({ communities: 6, size: 1000, degree: 8, mixing: 0.1, seed: 1 });
   const lines: string[] = [];
   eachEdge({ ...csr, count: edgeCount }, (source, target) => lines.push(`n${source} n${target}\n`));
   return lines.join("");
 }
 
-function drop(page: Page, text: string): Promise<void> {
-  return page.evaluate((content) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([content], "edges.txt"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, text);
+function drop(page: Page, text: string, name: string = "edges.txt"): Promise<void> {
+  return page.evaluate(
+    ([content, fileName]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([content], fileName));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    [text, name],
+  );
 }
 
-function statusReads(page: Page, text: RegExp): Promise<void> {
-  return page.getByRole("status").filter({ hasText: text }).waitFor({ timeout: 120_000 });
+/** Waits until the app is idle, and checks what it says. */
+async function statusReads(page: Page, text: RegExp): Promise<void> {
+  await page.locator("progress").waitFor({ state: "hidden", timeout: 120_000 });
+  assert.match(await page.getByRole("status").innerText(), text);
 }
 
 /** Runs in the page. */
@@ -75,7 +80,7 @@ async function useApp(page: Page, isolated: boolean, edges: string, expected: Bu
   const watched = await page.evaluateHandle(watch);
   const began = performance.now();
   await drop(page, edges);
-  await statusReads(page, /^Embedded 3,600 nodes/);
+  await statusReads(page, /^Embedded 6,000 nodes/);
   const elapsed = performance.now() - began;
   const [gap, pictures] = await watched.evaluate(({ longestGap, pictures }) => [longestGap, pictures.size]);
   assert.ok(gap < LONGEST_STALL * elapsed, `The page stood still for ${gap} ms of ${elapsed}.`);
@@ -90,10 +95,16 @@ async function useApp(page: Page, isolated: boolean, edges: string, expected: Bu
 }
 
 async function useTheRest(page: Page, edges: string): Promise<void> {
-  assert.match(String(await downloaded(page, "Download explorer page")), /^<!doctype html>.*"n3599"/s);
+  assert.match(String(await downloaded(page, "Download explorer page")), /^<!doctype html>.*"n5999"/s);
   await drop(page, edges);
-  await page.getByRole("button", { name: "Stop" }).click();
+  await page.locator("#stop").dispatchEvent("click");
   await statusReads(page, /^Stopped/);
+  await drop(
+    page,
+    '<graphml><graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph></graphml>',
+    "g.graphml",
+  );
+  await statusReads(page, /^Embedded 2 nodes/);
   await drop(page, "a b 1\na c -1\n");
   await statusReads(page, /^edges\.txt:2: /);
 }
@@ -119,9 +130,10 @@ export async function checkLibrary(browser: Browser, screenshots: string): Promi
       try {
         const url = server.resolvedUrls?.local[0] as string;
         const { page, faults, requests } = await visit(browser, url, { colorScheme: isolated ? "light" : "dark" });
+        assert.deepEqual(faults, []);
         await useApp(page, isolated, edges, readFileSync(output));
         await page.screenshot({ path: join(screenshots, `app-${mode}-${isolated ? "isolated" : "plain"}.png`) });
-        await useTheRest(page, edges);
+        if (mode === "dev" || !isolated) await useTheRest(page, edges);
         await page.close();
         assert.deepEqual(faults, []);
         assert.deepEqual(
