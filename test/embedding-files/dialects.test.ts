@@ -60,6 +60,7 @@ test.each([
   ["a table of numbers", "0,1\n0.5,-1\n2,0.25\n"],
 ])("a bare matrix, %s, takes its ids from a list and never makes them up", async (_, content) => {
   expect(rowsOf(await parseEmbedding(content, { ids: "a\r\n007\r\n" }))).toEqual(ROWS);
+  expect(rowsOf(await parseEmbedding(content, { ids: "Node\na\n007" }))).toEqual(ROWS);
   expect((await parseEmbedding(content, { numberRows: true })).ids).toEqual(["0", "1"]);
   await expect(parseEmbedding(content)).rejects.toThrow(/no ids.*--ids or --number-rows/);
   await expect(parseEmbedding(content, { ids: "a" })).rejects.toThrow("lists 1 id, but embedding has 2 rows");

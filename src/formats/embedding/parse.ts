@@ -64,7 +64,7 @@ async function withIds(parsed: Parsed, source: EmbeddingSource, options: ReadEmb
     throw new NodevecError(`${name}: the rows hold only numbers, and no ids. ${advice}`);
   }
   const { readIdList } = await import("./id-list.ts");
-  const { table: ids, types } = await readIdList(utf8Of(list.chunks, options.encoding), list.name, rows);
+  const { ids, types } = await readIdList(utf8Of(list.chunks, options.encoding), list.name, rows);
   if (ids.size === rows) return new Embedding({ ...parsed, ids, types });
   const counts = `${list.name} lists ${counted(ids.size, "id")}, but ${name} has ${counted(rows, "row")}`;
   throw new NodevecError(`${counts}. Check that they belong together.`);
