@@ -10,6 +10,11 @@ type Schema = Map<number, number>[];
 
 /** A step that fewer nodes than this can take would end most walks on a longer metapath early. */
 const COMMON_STEP = 0.9;
+/**
+ * A step through one of a few hubs, such as venues, forgets where it came from. So a step to a type with more nodes is
+ * repeated, once for each tenfold, up to this.
+ */
+const MOST_REPEATS = 2;
 const MAX_DERIVED_STEPS = 128;
 const SHOWN_TYPES = 12;
 
@@ -90,7 +95,13 @@ export function deriveMetapaths(graph: Csr, types: NodeTypes): Metapath[] {
   };
   const tour = (from: number): number[] => {
     const path: number[] = [];
-    for (const [to, share] of schema[from]) if (share >= COMMON_STEP) path.push(...take(from, to));
+    const fewest = Math.min(...Array.from(schema[from].keys(), (to) => sizes[to]));
+    for (const [to, share] of schema[from]) {
+      if (share < COMMON_STEP) continue;
+      const repeats = Math.min(MOST_REPEATS, Math.floor(Math.log10(sizes[to] / fewest)));
+      for (let repeat = 0; repeat < repeats; repeat++) path.push(from, to);
+      path.push(...take(from, to));
+    }
     return path;
   };
   const paths = starts.map(tour).filter((path) => path.length > 0);

@@ -92,9 +92,11 @@ async function run(job: Job, graph: Csr, chosen: Chosen, wishes: Wishes): Promis
     `harp runs ${chosen.base} on ${counted(sizes.length, "level")}, from ${counted(sizes[levels.length], "node")} up.`,
   );
   const course = levelByLevel(graph, levels);
+  // The levels share the step size. At the full size each would undo what the last had learnt.
+  const gentle = { ...settings, learningRate: chosen.learningRate / sizes.length } as WalkMethodSettings;
   const fit = await (chosen.base === "line"
     ? fitLine(job, graph, settings as LineSettings, course)
-    : fitWalkMethod(job, graph, bases[chosen.base] as WalkMethod, settings as WalkMethodSettings, course, wishes));
+    : fitWalkMethod(job, graph, bases[chosen.base] as WalkMethod, gentle, course, wishes));
   return { ...fit, details: { ...fit.details, levels: sizes } };
 }
 

@@ -20,7 +20,6 @@ const base = deepwalk.options;
 const options = {
   ...base,
   numWalks: integer(0, 1_000_000, 0, `walks from each node of the first type; 0 for ${WALKS_PER_NODE} a node in all`),
-  walkLength: withDefault(base.walkLength, 100),
   windowSize: withDefault(base.windowSize, 7),
   metapath: text(undefined, "the node types that walks follow, as in author,paper,author (default: derived)"),
 };
