@@ -12,6 +12,7 @@ const CLUSTER_COLUMN = /^(cluster|community|label|group|class|module|partition|m
 const NODE_COLUMN = /^(node|id|name|vertex)([ _-]?id)?$/i;
 /** Room for a title above the header. */
 const HEADER_ROWS = 5;
+const SAMPLE_LINES = 100;
 const Name = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
 const Records = v.array(v.object({ node: Name, cluster: Name }));
 
@@ -25,9 +26,15 @@ function fromJson(text: string, name: string): Assignment[] {
   }
 }
 
+/** The first separator that half the lines hold; failing that, any tab, as many communities may have one member. */
+function delimiterOf(text: string): string {
+  const lines = text.split(/[\r\n]+/, SAMPLE_LINES).filter(Boolean);
+  const isCommon = (mark: string): boolean => 2 * lines.filter((line) => line.includes(mark)).length >= lines.length;
+  return ["\t", ";", ","].find(isCommon) ?? (text.includes("\t") ? "\t" : BLANKS);
+}
+
 async function rowsOf(text: string, name: string): Promise<string[][]> {
-  const lastLine = text.trimEnd().slice(text.trimEnd().lastIndexOf("\n") + 1);
-  const delimiter = text.includes("\t") ? "\t" : ([";", ","].find((mark) => lastLine.includes(mark)) ?? BLANKS);
+  const delimiter = delimiterOf(text);
   const rows: string[][] = [];
   const scanner = new Scanner(name, { delimiter }, (row) => {
     rows.push(delimiter === "," ? row.texts().map(unguard) : row.texts());
@@ -37,15 +44,14 @@ async function rowsOf(text: string, name: string): Promise<string[][]> {
 }
 
 function fromRows(rows: string[][]): Assignment[] {
-  const isHeader = (cells: string[]): boolean => cells.length > 1 && cells.some((cell) => CLUSTER_COLUMN.test(cell));
+  const isHeader = (cells: string[]): boolean =>
+    cells.filter(Boolean).length > 1 && cells.some((cell) => CLUSTER_COLUMN.test(cell));
   const at = rows.slice(0, HEADER_ROWS).findIndex(isHeader);
   const isTable = at >= 0 && rows.slice(at).every((cells) => cells.length <= rows[at].length);
   if (isTable) {
     const cluster = rows[at].findLastIndex((cell) => CLUSTER_COLUMN.test(cell));
-    const node = Math.max(
-      rows[at].findIndex((cell) => NODE_COLUMN.test(cell)),
-      cluster === 0 ? 1 : 0,
-    );
+    const named = rows[at].findIndex((cell) => NODE_COLUMN.test(cell));
+    const node = named >= 0 ? named : rows[at].findIndex((cell, column) => cell !== "" && column !== cluster);
     return rows.slice(at + 1).flatMap((cells) => (cells[cluster] ? [[cells[node], cells[cluster]]] : []));
   }
   // Without a header, pairs are nodes and their clusters if some cluster recurs.
