@@ -89,6 +89,7 @@ test.each([
   ["classify v.emb --labels tree.txt -o out.tsv", "None of the labelled ids"],
   ["cluster v.emb --k 0 -o out.tsv", "--k must be"],
   ["evaluate links tree.txt --method hope", "is a tree"],
+  ["evaluate clusters v.emb --labels all.txt", "this holds vectors"],
   ["evaluate clusters all.txt", "Pass --labels, --graph or both"],
 ])("%s fails with one line and changes no file", (line, message) => {
   const folder = scratch(FILES);

@@ -43,7 +43,16 @@ async function rowsOf(text: string, name: string): Promise<string[][]> {
   return rows;
 }
 
-function fromRows(rows: string[][]): Assignment[] {
+/** Vectors would otherwise pass for communities: they have word2vec's counts on top, or negative fractions. */
+function looksLikeVectors(rows: string[][]): boolean {
+  const [first, second] = rows;
+  if (second && first.join() === `${rows.length - 1},${second.length - 1}` && second.length > 2) return true;
+  return rows
+    .slice(0, SAMPLE_LINES)
+    .some((cells) => cells.length > 2 && cells.some((cell) => /^-\d*\.\d+$/.test(cell)));
+}
+
+function fromRows(rows: string[][], name: string): Assignment[] {
   const isHeader = (cells: string[]): boolean =>
     cells.filter(Boolean).length > 1 && cells.some((cell) => CLUSTER_COLUMN.test(cell));
   const at = rows.slice(0, HEADER_ROWS).findIndex(isHeader);
@@ -54,6 +63,8 @@ function fromRows(rows: string[][]): Assignment[] {
     const node = named >= 0 ? named : rows[at].findIndex((cell, column) => cell !== "" && column !== cluster);
     return rows.slice(at + 1).flatMap((cells) => (cells[cluster] ? [[cells[node], cells[cluster]]] : []));
   }
+  if (looksLikeVectors(rows))
+    throw faultAt(name, 0, "this holds vectors. Run cluster on it, and give the output here.");
   // Without a header, pairs are nodes and their clusters if some cluster recurs.
   const arePairs = rows.every((cells) => cells.length === 2);
   if (arePairs && new Set(rows.map((cells) => cells[1])).size < rows.length) return rows as Assignment[];
@@ -64,7 +75,7 @@ function fromRows(rows: string[][]): Assignment[] {
 export async function parseClusters(chunks: Chunks, name: string): Promise<Labels> {
   let text = "";
   for await (const piece of textOf(utf8Of(chunks), name, () => 1 + countLineEnds(text))) text += piece;
-  const assignments = /^[\s[]*\{\s*"/.test(text) ? fromJson(text, name) : fromRows(await rowsOf(text, name));
+  const assignments = /^[\s[]*\{\s*"/.test(text) ? fromJson(text, name) : fromRows(await rowsOf(text, name), name);
   const clusters: Labels = new Map();
   for (const [node, cluster] of assignments) {
     if (!clusters.get(node)?.push(cluster)) clusters.set(node, [cluster]);
