@@ -1,26 +1,21 @@
-// Samples pairs from walks that are about to be trained on, for the running means and the loss.
-// The tile step then keeps no statistics, and threads share nothing but the model.
-
-import { fixedDot, fromFloats, toFloats, VALUE_BITS } from "./lib/fixed";
+// Samples pairs from walks that are about to be trained on, for the loss and the mean direction of negatives.
+// The tile step then keeps no statistics of its own.
+import { fixedDot, VALUE_BITS } from "./lib/fixed";
 import { f32At, f64At, rowAt, setF64, u32At } from "./lib/memory";
 import { below, mix, STEP, stream } from "./lib/random";
 import {
   drawNegative,
-  meanDirection,
-  meanRows,
   NEGATIVE_DIRECTION,
   NEGATIVE_LOSS,
   OBSERVED_LOSS,
   TABLE_BITS,
   TABLE_SIZE,
-  Tile,
   Trainer,
   typeOf,
 } from "./lib/trainer";
-import { blend } from "./lib/vector";
 
-/** The means follow about this many samples. */
-const MEMORY: f32 = 256;
+/** The mean direction follows about this many samples. */
+const MEMORY: f64 = 128;
 
 function entryAt(trainer: Trainer, table: i32, center: usize, context: usize): f32 {
   const score = fixedDot(center, context, trainer.stride) / <f32>(1 << (2 * VALUE_BITS));
@@ -28,15 +23,9 @@ function entryAt(trainer: Trainer, table: i32, center: usize, context: usize): f
   return f32At(trainer.tables, table + min(step + (TABLE_SIZE >> 1), TABLE_SIZE - 1));
 }
 
-function moveMean(trainer: Trainer, mean: u32, row: usize, share: f32): void {
-  const floats = changetype<Tile>(trainer.tiles).packed;
-  toFloats(row, trainer.stride, floats);
-  blend(rowAt(trainer.means, mean, trainer.stride), 1 - share, floats, share, trainer.stride);
-}
-
 /**
  * Draws `samples` pairs from walks `first` to `end`. `totals` gathers, in float64, their weighted loss, their weight
- * and their number.
+ * and the running mean of the negatives' direction.
  */
 export function monitorWalks(trainer: Trainer, first: u32, end: u32, samples: u32, totals: usize): void {
   const stride = trainer.stride;
@@ -63,13 +52,7 @@ export function monitorWalks(trainer: Trainer, first: u32, end: u32, samples: u3
       trainer.negatives * entryAt(trainer, NEGATIVE_LOSS, center, negative);
     setF64(totals, 0, f64At(totals, 0) + <f64>weight * loss);
     setF64(totals, 1, f64At(totals, 1) + weight);
-    setF64(totals, 2, f64At(totals, 2) + 1);
-
-    const share = min<f32>(0.25, <f32>((weight * f64At(totals, 2)) / f64At(totals, 1)) / MEMORY);
     const direction = min<f32>(max<f32>(entryAt(trainer, NEGATIVE_DIRECTION, center, negative), -1), 1);
-    moveMean(trainer, 0, center, share);
-    moveMean(trainer, 1, negative, 1 / MEMORY);
-    store<f32>(meanDirection(trainer), (1 - share) * load<f32>(meanDirection(trainer)) + share * direction);
+    setF64(totals, 2, f64At(totals, 2) + (direction - f64At(totals, 2)) / MEMORY);
   }
-  fromFloats(trainer.means, 2 * stride, meanRows(trainer));
 }

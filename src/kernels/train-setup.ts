@@ -1,6 +1,6 @@
 // Fills in a Trainer, and lays out its working space.
 import { packedBytes, TERM_BYTES, VALUE_BITS } from "./lib/fixed";
-import { HASH_BITS, recordUpdates, roundUp, Tile, Trainer } from "./lib/trainer";
+import { HASH_BITS, recordHeaderBytes, roundUp, Tile, Trainer } from "./lib/trainer";
 
 export function trainerBytes(): usize {
   return offsetof<Trainer>();
@@ -44,6 +44,8 @@ export function setTileShape(
   trainer.pairs = pairs;
   trainer.window = window;
   trainer.windowWeights = windowWeights;
+  trainer.reachChances = windowWeights + 4 * (2 * window + 1);
+  trainer.reachedWeights = windowWeights + 8 * (2 * window + 1);
   trainer.span = span;
   trainer.pool = pool;
   trainer.negatives = negatives;
@@ -51,7 +53,7 @@ export function setTileShape(
   // Four more than can be used, for what `spread` spills.
   trainer.maxColumns = roundUp(contexts + pool + 1, 4) + 4;
   const rows = trainer.maxCenters + trainer.maxColumns;
-  trainer.recordBytes = roundUp(<u32>recordUpdates(trainer, 0) + 2 * rows * trainer.stride, 64);
+  trainer.recordBytes = roundUp(recordHeaderBytes(trainer) + 2 * (rows + 2) * trainer.stride, 64);
   return rows;
 }
 
@@ -96,7 +98,9 @@ export function setBlock(trainer: Trainer, nodes: usize, starts: usize, ends: us
   trainer.seed = seed;
 }
 
-export function setStep(trainer: Trainer, rate: f32, clip: f32, cap: f32): void {
+export function setStep(trainer: Trainer, rate: f32, clip: f32, cap: f32, meanDirection: f32, meanChance: f32): void {
+  trainer.meanDirection = meanDirection;
+  trainer.meanChance = meanChance;
   trainer.rate = rate;
   trainer.clip = clip;
   trainer.cap = cap * <f32>(1 << VALUE_BITS);

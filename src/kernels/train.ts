@@ -1,14 +1,20 @@
 // The two schedules of training, over one tile step.
 import { addUpdate, applyUpdate } from "./lib/fixed";
 import { computeGradient } from "./lib/gradient";
+import { absorbSummary } from "./lib/means";
 import { setU32, u32At } from "./lib/memory";
 import { sampleTile } from "./lib/sample";
-import { recordAddresses, recordAt, recordUpdates, Tile, Trainer } from "./lib/trainer";
+import { Record, recordAddresses, recordAt, recordUpdates, Tile, Trainer } from "./lib/trainer";
 
-function computeTile(trainer: Trainer, thread: u32, walk: u32, stretch: u32, record: usize): void {
-  const tile = changetype<Tile>(trainer.tiles + thread * trainer.tileBytes);
+function tileOf(trainer: Trainer, thread: u32): Tile {
+  return changetype<Tile>(trainer.tiles + thread * trainer.tileBytes);
+}
+
+function computeTile(trainer: Trainer, thread: u32, walk: u32, stretch: u32, record: Record): void {
+  const tile = tileOf(trainer, thread);
+  record.rows = 0;
+  record.summaryWeight = 0;
   if (sampleTile(trainer, tile, walk, stretch)) computeGradient(trainer, tile, record);
-  else store<u32>(record, 0);
 }
 
 /** Without a seed: every thread applies its updates at once, with no locks (Hogwild). */
@@ -19,7 +25,8 @@ export function trainWalks(start: u32, end: u32, thread: u32, trainer: Trainer, 
     const length = u32At(trainer.ends, walk) - u32At(trainer.starts, walk);
     for (let stretch: u32 = 0; stretch * trainer.span < length; stretch++) {
       computeTile(trainer, thread, walk, stretch, record);
-      for (let slot: u32 = 0; slot < load<u32>(record); slot++) {
+      absorbSummary(trainer, record, tileOf(trainer, thread).packed);
+      for (let slot: u32 = 0; slot < record.rows; slot++) {
         const row = <usize>u32At(recordAddresses(record), slot);
         if (row) applyUpdate(row, updates + ((slot * trainer.stride) << 1), trainer.stride, trainer.cap);
       }
@@ -55,8 +62,9 @@ export function applyRound(
   let usedCount: u32 = 0;
   for (let lane: u32 = 0; lane < lanes; lane++) {
     const record = recordAt(trainer, lane);
+    if (part === 0) absorbSummary(trainer, record, tileOf(trainer, thread).packed);
     const updates = recordUpdates(trainer, record);
-    for (let entry: u32 = 0; entry < load<u32>(record); entry++) {
+    for (let entry: u32 = 0; entry < record.rows; entry++) {
       const row = u32At(recordAddresses(record), entry);
       const hash = (row >> 5) * 0x9e3779b1;
       if (row === 0 || ((hash >> 16) * parts) >> 16 !== part) continue;

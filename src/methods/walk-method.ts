@@ -4,7 +4,7 @@ import { freshSeed } from "../base/random.ts";
 import type { Model } from "../embedding/embedding.ts";
 import type { Csr } from "../graph/csr.ts";
 import type { Job } from "../runtime/job.ts";
-import { type Family, type FamilyTables, orientationOf, tabulate } from "../train/family.ts";
+import { type Family, type FamilyTables, orientationOf, slownessOf, tabulate } from "../train/family.ts";
 import { finish } from "../train/finish.ts";
 import { descentOptions, windowOptions } from "../train/options.ts";
 import { Parameters } from "../train/parameters.ts";
@@ -79,7 +79,7 @@ export function snapshots(
 /** Turns trained parameters into the vectors that the settings ask for. Finishing needs the graph. */
 export function concludeFit(
   parameters: Parameters,
-  { loss, visits }: Training,
+  { loss, visits, rate }: Training,
   graph: Csr | null,
   settings: WalkMethodSettings,
   family: FamilyTables,
@@ -96,7 +96,7 @@ export function concludeFit(
   if (graph && settings.smooth > 0) {
     tensors.mean = { shape: [vectors.columns], data: finish(vectors, graph, settings.smooth) };
   }
-  return { vectors, tensors, details: { loss } };
+  return { vectors, tensors, details: { loss, rate } };
 }
 
 /** Trains fresh parameters on `source`. */
@@ -109,7 +109,7 @@ export async function fitWalks(
   wishes: Wishes,
 ): Promise<Fit> {
   const nodeCount = typeof graph === "number" ? graph : graph.nodeCount;
-  const parameters = Parameters.fresh(job.runtime, nodeCount, settings.dimensions, plan.seed);
+  const parameters = Parameters.fresh(job.runtime, nodeCount, settings.dimensions, plan.seed, slownessOf(plan.family));
   const afterBlock = wishes.snapshots ? snapshots(job, parameters, mixOf(settings, plan.family)) : undefined;
   const training = await train(job, source, parameters, { ...plan, afterBlock });
   return concludeFit(parameters, training, typeof graph === "number" ? null : graph, settings, plan.family, wishes);

@@ -91,7 +91,9 @@ export class Runtime {
       this.memory.grow(wanted - this.pages);
       this.pages = wanted;
     }
-    if (start < this.touched) new Uint8Array(this.memory.buffer, start, Math.min(end, this.touched) - start).fill(0);
+    // Shared memory is filled an element at a time, so the widest type is eight times faster.
+    const stale = Math.max(0, Math.min(end, this.touched) - start);
+    new BigUint64Array(this.memory.buffer, start, Math.ceil(stale / 8)).fill(0n);
     this.top = end;
     this.touched = Math.max(this.touched, end);
     return new Type(this.memory.buffer, start, length);

@@ -64,6 +64,11 @@ export function orientationOf(tables: FamilyTables): 1 | -1 {
   return tables[SIZE / 2] >= tables[SIZE + SIZE / 2] ? 1 : -1;
 }
 
+/** How much longer a family takes to learn. The Normal's gradient is flat near its start, and its vectors are short. */
+export function slownessOf(tables: FamilyTables): number {
+  return orientationOf(tables) < 0 ? 2.4 : 1;
+}
+
 /** The loss of an observed pair and its negatives, before any training. */
 export function untrainedLoss(tables: FamilyTables, negatives: number): number {
   return tables[2 * SIZE + SIZE / 2] + negatives * tables[3 * SIZE + SIZE / 2];

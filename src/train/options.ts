@@ -5,7 +5,12 @@ export const descentOptions = {
   negatives: integer(1, 1000, 5, "negatives for each observed pair"),
   negativePower: real(-2, 2, 0.75, "negatives are drawn by their number of visits to this power"),
   epochs: integer(1, 100_000, 1, "passes over the walks"),
-  learningRate: real(1e-5, 1e9, 0.025, "first step size, which falls linearly to 1/250 of this"),
+  learningRate: real(
+    1e-5,
+    1e9,
+    undefined,
+    "first step size, which falls linearly (default: up to 0.025, chosen from the walks)",
+  ),
 };
 
 export const windowOptions = {

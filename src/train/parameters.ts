@@ -2,7 +2,7 @@ import { Matrix, ROW_GRAIN } from "../linalg/matrix.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
 /** The length of a fresh centre vector is about this ÷ √3. */
-const INITIAL_SIZE = Number(process.env.INIT ?? 0.1);
+const INITIAL_SIZE = 0.3;
 
 /**
  * The centre vector β and the context vector α of every node, in 16-bit fixed point (steps of 2^-11). Both fit in one
@@ -22,10 +22,16 @@ export class Parameters {
     return new Parameters(vectors);
   }
 
-  /** Small random centres and contexts of zero, as in word2vec. */
-  static fresh(runtime: Runtime, nodeCount: number, dimensions: number, seed: number): Parameters {
+  /** Small random centres and contexts of zero, as in word2vec. A slow family would never shed a large start. */
+  static fresh(
+    runtime: Runtime,
+    nodeCount: number,
+    dimensions: number,
+    seed: number,
+    slowness: number = 1,
+  ): Parameters {
     const vectors = new Matrix(runtime, nodeCount, dimensions);
-    return Parameters.from(vectors.randomise(INITIAL_SIZE / Math.sqrt(dimensions), seed), 0);
+    return Parameters.from(vectors.randomise(INITIAL_SIZE / slowness / Math.sqrt(dimensions), seed), 0);
   }
 
   get center(): Float32Array {

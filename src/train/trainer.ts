@@ -5,20 +5,24 @@ import type { Noise } from "./noise.ts";
 import { type WindowSettings, windowWeights } from "./options.ts";
 import type { Parameters } from "./parameters.ts";
 
-const T = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** Centres in a tile. With the mean centre they fill whole blocks of four. */
-const TILE_CENTERS = T("SPAN", 11);
+const TILE_CENTERS = 11;
 /** The fewest negatives that a tile shares. More cost time, and are closer to independent draws. */
-const POOL = T("POOL", 10);
-/** The bound on rate × gradient of one entry of a tile. Merged weights are large, and would overflow without it. */
-const ENTRY_BOUND = T("ENTRY", 0.25);
+const POOL = 10;
+/** The bound on rate × gradient of one entry of a tile. Merged weights are large, and would overshoot without it. */
+const ENTRY_BOUND = 0.08;
 /** The bound on the length of one update of a row, which hubs and tiny graphs need. */
-const ROW_BOUND = T("ROW", 1);
-const MAX_ROUND_TILES = T("RMAX", 128);
-const NODES_PER_ROUND_TILE = T("RN", 40);
-/** The rate and the running means are renewed after this many tiles, or fewer on a small graph. */
+const ROW_BOUND = 1;
+const MAX_ROUND_TILES = 128;
+/** The tiles that the running means remember, as in the kernel. */
+const MEAN_MEMORY = 12;
+/** The bound on how much of its own lag a running mean feeds back. Training oscillates from about 1. */
+const FEEDBACK_BOUND = 0.3;
+/** The model counts as unchanged over one tile for every so many effective nodes. */
+const NODES_PER_FRESH_TILE = 40;
+/** The rate and the mean direction are renewed after this many tiles, or fewer on a small graph. */
 const MAX_STEP_TILES = 1024;
-const TILES_PER_SAMPLE = T("TPS", 4);
+const TILES_PER_SAMPLE = 8;
 
 export interface TrainerPlan extends WindowSettings {
   family: FamilyTables;
@@ -28,8 +32,33 @@ export interface TrainerPlan extends WindowSettings {
   reproducible: boolean;
   /** Whether the centre vectors serve as contexts too, as in first-order LINE. */
   tied?: boolean;
+  /** Node types, if a negative must have the type of the context that it stands against. */
+  types?: Uint16Array | null;
   /** The rows of nodes below this number stay as they are. */
   frozen?: number;
+}
+
+/**
+ * Far contexts of little weight cost as much as near ones. So where walks are long, a tile reaches each further block
+ * of four only by chance, with weights raised to match. Returns the weights, the chances and the raised weights.
+ */
+function reachTables(weights: Float32Array, byChance: boolean): Float32Array {
+  const middle = weights.length >> 1;
+  const chances = weights.map((_, index) => {
+    const nearestOfBlock = 1 + (Math.max(0, Math.abs(index - middle) - 1) & ~3);
+    return byChance ? weights[middle + nearestOfBlock] : 1;
+  });
+  return Float32Array.of(...weights, ...chances, ...weights.map((weight, index) => weight / chances[index]));
+}
+
+/** 1 ÷ the chance that two visits are to the same node: about the node count, and far less where there are hubs. */
+function effectiveNodes(visits: Float32Array): number {
+  let [sum, squares] = [0, 0];
+  for (let node = 0; node < visits.length; node++) {
+    sum += visits[node];
+    squares += visits[node] ** 2;
+  }
+  return squares > 0 ? sum ** 2 / squares : 1;
 }
 
 /** Stochastic gradient ascent on blocks of walks, a tile at a time. */
@@ -40,6 +69,8 @@ export class Trainer {
   private readonly runtime: Runtime;
   private readonly handle: Uint8Array;
   private readonly span: number;
+  private readonly meanChance: number;
+  private readonly feedback: number;
   private readonly roundTiles: number;
   private readonly stepWalks: number;
   private readonly stretches: number;
@@ -49,6 +80,7 @@ export class Trainer {
   constructor(
     parameters: Parameters,
     { longest, pairs = false }: Pick<WalkSource, "longest" | "pairs">,
+    visits: Float32Array,
     private readonly plan: TrainerPlan,
   ) {
     const { runtime, stride, rows: nodeCount } = parameters.matrix;
@@ -73,12 +105,18 @@ export class Trainer {
     this.span = pairs ? 2 * TILE_CENTERS : Math.ceil(longest / Math.ceil(longest / TILE_CENTERS));
     this.stretches = Math.ceil(longest / this.span);
     const contexts = pairs ? TILE_CENTERS : Math.min(longest, this.span + 2 * plan.windowSize);
-    const weights = runtime.copy(windowWeights(plan));
+    const weights = runtime.copy(reachTables(windowWeights(plan), this.stretches > 1));
     const shape = [pairs, plan.windowSize, weights, this.span, contexts, POOL, plan.negatives] as const;
     const tileRows = runtime.call("setTileShape", handle, ...shape);
 
     // Rounds and steps follow the graph, never the thread count.
-    this.roundTiles = Math.min(MAX_ROUND_TILES, Math.ceil(nodeCount / NODES_PER_ROUND_TILE));
+    const nodes = effectiveNodes(visits);
+    const freshTiles = Math.ceil(nodes / NODES_PER_FRESH_TILE);
+    this.roundTiles = Math.min(MAX_ROUND_TILES, freshTiles);
+    this.meanChance = plan.types ? 0 : Math.min(1, MEAN_MEMORY / freshTiles);
+    const observed = windowWeights(plan).reduce((sum, weight) => sum + weight);
+    const lag = MEAN_MEMORY / this.meanChance + this.roundTiles;
+    this.feedback = (TILE_CENTERS * Math.min(observed, longest) * plan.negatives * lag) / nodes;
     const stepTiles = Math.min(MAX_STEP_TILES, Math.max(32, nodeCount / 4));
     this.stepWalks = this.roundTiles * Math.ceil(stepTiles / this.stretches / this.roundTiles);
 
@@ -100,9 +138,10 @@ export class Trainer {
       const end = Math.min(block.count, first + this.stepWalks);
       const tiles = Math.ceil((block.ends[end - 1] - block.starts[first]) / this.span);
       const rate = rateAt(firstWalk + first);
-      runtime.call("setStep", handle, rate, ENTRY_BOUND, ROW_BOUND);
       runtime.call("monitorWalks", handle, first, end, Math.ceil(tiles / TILES_PER_SAMPLE), this.totals);
-      if (T("NOCV", 0)) this.means.fill(0);
+      const limit = FEEDBACK_BOUND / (rate * this.feedback);
+      const meanDirection = Math.max(-limit, Math.min(limit, this.totals[2]));
+      runtime.call("setStep", handle, rate, ENTRY_BOUND, ROW_BOUND, meanDirection, this.meanChance);
       if (plan.reproducible) this.trainInRounds(block, first, end);
       else runtime.parallel("trainWalks", end - first, Math.ceil(8 / this.stretches), handle, first);
     }

@@ -19,5 +19,7 @@ export default function define(command: Command): void {
     .argument("<graph>", "a graph file, or - for stdin")
     .option("-o, --output <file>", "where to write the walks (default: stdout)")
     .action(run);
-  addGraphFlags(addMethodFlags(command, ["method", "numWalks", "walkLength", "p", "q", "metapath", "seed"]));
+  addGraphFlags(
+    addMethodFlags(command, ["method", "numWalks", "walkLength", "p", "q", "metapath", "layers", "stay", "seed"]),
+  );
 }

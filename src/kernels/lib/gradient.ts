@@ -10,8 +10,20 @@ import {
   TERM_BYTES,
   VALUE_BITS,
 } from "./fixed";
+import { summariseTile } from "./means";
 import { rowAt, setU32, u32At } from "./memory";
-import { meanRows, recordAddresses, recordUpdates, roundUp, TABLE_BITS, TABLE_SIZE, Tile, Trainer } from "./trainer";
+import { mix, unit } from "./random";
+import {
+  meanRows,
+  Record,
+  recordAddresses,
+  recordUpdates,
+  roundUp,
+  TABLE_BITS,
+  TABLE_SIZE,
+  Tile,
+  Trainer,
+} from "./trainer";
 import { addProduct } from "./vector";
 
 /** Lists `count` rows of a matrix and then the mean row up to `padded`: to read in `read`, to change in `write`. */
@@ -116,7 +128,7 @@ function columnTermsOf(trainer: Trainer, tile: Tile, column: u32): usize {
 }
 
 /** Writes the updates that `tile` calls for into `record`. It only reads the model. */
-export function computeGradient(trainer: Trainer, tile: Tile, record: usize): void {
+export function computeGradient(trainer: Trainer, tile: Tile, record: Record): void {
   const stride = trainer.stride;
   const centers = roundUp(tile.centerCount + 1, 4);
   const columns = tile.columnCount;
@@ -127,7 +139,7 @@ export function computeGradient(trainer: Trainer, tile: Tile, record: usize): vo
   const skip = centers << 2;
   listRows(trainer, trainer.center, tile.centerNodes, tile.centerCount, centers, meanCenter, read, write);
   listRows(trainer, trainer.context, tile.columnNodes, columns - 1, columns, meanNegative, read + skip, write + skip);
-  store<u32>(record, centers + columns);
+  record.rows = centers + columns;
   store<u32>(tile.scores, touchRows(read, centers + columns, stride));
 
   const bytes = packedBytes(stride);
@@ -138,19 +150,14 @@ export function computeGradient(trainer: Trainer, tile: Tile, record: usize): vo
     setU32(tile.columnEnds, column >> 2, <u32>columnTermsOf(trainer, tile, column));
   }
   const updates = recordUpdates(trainer, record);
+  const dither = <u32>(tile.random >> 32);
   for (let center: u32 = 0; center < centers; center += 4) {
     const end = scoreCenters(trainer, tile, center, tile.packed + (centers >> 2) * bytes);
-    if (center < tile.centerCount)
-      sumTerms(tile.centerTerms, end, stride, updates + ((center * stride) << 1), tile.random);
+    if (center < tile.centerCount) sumTerms(tile.centerTerms, end, stride, updates + ((center * stride) << 1), dither);
   }
   for (let column: u32 = 0; column < columns; column += 4) {
     const end = <usize>u32At(tile.columnEnds, column >> 2);
-    sumTerms(
-      columnTermsOf(trainer, tile, column),
-      end,
-      stride,
-      updates + (((centers + column) * stride) << 1),
-      tile.random,
-    );
+    sumTerms(columnTermsOf(trainer, tile, column), end, stride, updates + (((centers + column) * stride) << 1), dither);
   }
+  if (unit(mix(tile.random)) < trainer.meanChance) summariseTile(trainer, tile, read + skip, record);
 }

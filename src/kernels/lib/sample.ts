@@ -1,10 +1,10 @@
 // Turns a stretch of a walk into a tile: its centres, its columns and the weight of every pair.
 import { f32At, rowAt, setF32, setU32, u32At } from "./memory";
-import { below, mix, STEP, stream } from "./random";
+import { below, mix, STEP, stream, unit } from "./random";
 import {
   drawNegative,
   HASH_BITS,
-  meanDirection,
+  MEAN_SCALE,
   NEGATIVE_DIRECTION,
   OBSERVED_DIRECTION,
   roundUp,
@@ -47,7 +47,9 @@ function addWeight(row: usize, column: u32, weight: f32): void {
 
 /** Pairs the centres at places `from` to `to` with their windows, in a walk from `start` to `end`. */
 function observeWindows(trainer: Trainer, tile: Tile, start: u32, end: u32, from: u32, to: u32): void {
-  const window = trainer.window;
+  const draw = unit(tile.random);
+  let window = trainer.window;
+  while (f32At(trainer.reachChances, trainer.window + window) <= draw) window--;
   const left = max(start + window, from) - window;
   const right = min(end, to + window);
   const columnOfPlace = tile.columnOfPlace - (left << 2);
@@ -56,7 +58,7 @@ function observeWindows(trainer: Trainer, tile: Tile, start: u32, end: u32, from
   }
   for (let place = from; place < to; place++) {
     const row = addCenter(trainer, tile, u32At(trainer.nodes, place), u32At(columnOfPlace, place));
-    const weightOfPlace = trainer.windowWeights + ((window - place) << 2);
+    const weightOfPlace = trainer.reachedWeights + ((trainer.window - place) << 2);
     const last = min(right, place + window + 1);
     for (let other = max(left + window, place) - window; other < last; other++) {
       addWeight(row, u32At(columnOfPlace, other), f32At(weightOfPlace, other));
@@ -89,7 +91,7 @@ function spread(values: usize, count: u32, value: f32): void {
  */
 function shareNegatives(trainer: Trainer, tile: Tile, pool: u32, state: u64): void {
   const first = tile.contextCount;
-  const mean = load<f32>(meanDirection(trainer));
+  const mean = trainer.meanDirection;
   for (let column = first; column < first + pool; column++) {
     state += STEP;
     setU32(tile.columnNodes, column, drawNegative(trainer, 0, mix(state)));
@@ -102,12 +104,13 @@ function shareNegatives(trainer: Trainer, tile: Tile, pool: u32, state: u64): vo
     spread(row + (first << 2), pool, weight);
     spread(shifts, pool, -weight * mean);
     setF32(row, first + pool, 0);
-    setF32(shifts, pool, weight * mean * <f32>pool);
+    setF32(shifts, pool, (weight * mean * <f32>pool) / MEAN_SCALE);
     total += weight;
   }
   const shifts = rowAt(tile.shifts, tile.centerCount, trainer.maxColumns) + (first << 2);
-  spread(shifts, pool, total * mean);
+  spread(shifts, pool, (total * mean) / MEAN_SCALE);
   setF32(shifts, pool, 0);
+  tile.negativeWeight = total;
 }
 
 /** Each negative takes the type of a random context, and stands in for the observed pairs of that type only. */
@@ -142,6 +145,8 @@ export function sampleTile(trainer: Trainer, tile: Tile, walk: u32, stretch: u32
 
   // The shifts follow the weights.
   memory.fill(tile.weights, 0, (trainer.maxCenters * trainer.maxColumns) << 3);
+  const state = stream(trainer.seed + 1, ((trainer.firstWalk + walk) << 16) + stretch);
+  tile.random = state;
   tile.centerCount = 0;
   tile.contextCount = 0;
   if (trainer.pairs) observePairs(trainer, tile, from, to);
@@ -154,8 +159,6 @@ export function sampleTile(trainer: Trainer, tile: Tile, walk: u32, stretch: u32
   for (let column: u32 = 0; column < tile.columnCount; column++) {
     setU32(tile.kinds, column, column < tile.contextCount ? OBSERVED_DIRECTION : NEGATIVE_DIRECTION);
   }
-  const state = stream(trainer.seed + 1, ((trainer.firstWalk + walk) << 16) + stretch);
-  tile.random = <u32>state;
   if (trainer.types) shareTypedNegatives(trainer, tile, pool, state);
   else shareNegatives(trainer, tile, pool, state);
   return true;

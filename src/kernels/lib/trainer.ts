@@ -21,7 +21,7 @@ export class Trainer {
   /** Nodes below this number are read but never changed. */
   frozen: u32;
   tables: usize;
-  /** Running means: of centres and of negatives as float32 rows, both again in fixed point, and the negatives' direction. */
+  /** The mean centre and the mean negative as float32 rows, both again in fixed point, then the weight behind them. */
   means: usize;
 
   // The block of walks.
@@ -35,6 +35,9 @@ export class Trainer {
   window: u32;
   /** The weight of each distance from -window to window. */
   windowWeights: usize;
+  /** For each of those distances, the chance that a tile reaches it, and its weight if so. */
+  reachChances: usize;
+  reachedWeights: usize;
   /** The places of a walk whose nodes are one tile's centres. */
   span: u32;
   pool: u32;
@@ -58,6 +61,11 @@ export class Trainer {
   /** The bound on the length of a row's update, in steps. */
   cap: f32;
 
+  /** The mean direction of negatives, as far as the control variate may use it. */
+  meanDirection: f32;
+  /** The chance that a tile counts toward the means. */
+  meanChance: f32;
+
   // Working space.
   maxCenters: u32;
   maxColumns: u32;
@@ -77,7 +85,9 @@ export class Tile {
   contextCount: u32;
   /** A multiple of 4. */
   columnCount: u32;
-  random: u32;
+  /** The weight of one negative, summed over the centres. */
+  negativeWeight: f32;
+  random: u64;
   centerNodes: usize;
   columnNodes: usize;
   /** For merging repeated nodes: the slot last given to each hash, and the slot of each place. */
@@ -111,28 +121,37 @@ export function drawNegative(trainer: Trainer, type: u32, bits: u64): u32 {
   return trainer.noiseNodes ? u32At(trainer.noiseNodes, entry) : entry;
 }
 
+/** The mean rows are kept this many times too long, and their large coefficients as much smaller, clear of the clip. */
+export const MEAN_SCALE: f32 = 4;
+
 export function meanRows(trainer: Trainer): usize {
   return trainer.means + 8 * trainer.stride;
-}
-
-export function meanDirection(trainer: Trainer): usize {
-  return trainer.means + 12 * trainer.stride;
 }
 
 export function roundUp(count: u32, multiple: u32): u32 {
   return (count + multiple - 1) & ~(multiple - 1);
 }
 
-// A record is the outcome of a tile: a row count, each row's address (0 for a row to leave alone), then its update.
-
-export function recordAt(trainer: Trainer, index: u32): usize {
-  return trainer.records + index * trainer.recordBytes;
+/** The outcome of a tile. After this header come each row's address (0 for a row to leave alone), then its update. */
+@unmanaged
+export class Record {
+  rows: u32;
+  /** If it is not 0, the tile's own means follow the updates, and count for this much. */
+  summaryWeight: f32;
 }
 
-export function recordAddresses(record: usize): usize {
-  return record + 16;
+export function recordAt(trainer: Trainer, index: u32): Record {
+  return changetype<Record>(trainer.records + index * trainer.recordBytes);
 }
 
-export function recordUpdates(trainer: Trainer, record: usize): usize {
-  return record + roundUp(16 + 4 * (trainer.maxCenters + trainer.maxColumns), 64);
+export function recordAddresses(record: Record): usize {
+  return changetype<usize>(record) + offsetof<Record>();
+}
+
+export function recordHeaderBytes(trainer: Trainer): u32 {
+  return roundUp(<u32>offsetof<Record>() + 4 * (trainer.maxCenters + trainer.maxColumns), 64);
+}
+
+export function recordUpdates(trainer: Trainer, record: Record): usize {
+  return changetype<usize>(record) + recordHeaderBytes(trainer);
 }
