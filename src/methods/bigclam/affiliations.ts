@@ -31,7 +31,7 @@ export class Affiliations {
   /** `graph` is in kernel memory. Later lists of communities are no longer than the first. */
   constructor(
     private readonly runtime: Runtime,
-    readonly graph: Rows,
+    private readonly graph: Rows,
     communities: Community[],
     random: Random,
   ) {

@@ -7,10 +7,15 @@ import type { Job } from "../../runtime/job.ts";
 import { Affiliations, type Community, explainedEdges, total } from "./affiliations.ts";
 import { applyMoves, Mover, mainCommunities } from "./merging.ts";
 
-const SWEEPS_PER_ROUND = 8;
-const LAST_SWEEPS = 30;
-/** The share of the communities that one round may take away. */
-const ROUND_SHARE = 1 / 3;
+/** The sweeps between two rounds of merging: fewer on a large graph. Four times as many follow the last round. */
+function sweepsPerRound({ targets }: Rows): number {
+  return Math.max(3, Math.min(8, Math.floor(2e6 / targets.length)));
+}
+
+/** How many communities a round may take away: half of the surplus, or the last few at once. */
+function roundSize(found: number, wanted: number): number {
+  return Math.min(found - wanted, Math.ceil(Math.max((found - wanted) / 2, (wanted - 32) / 3)));
+}
 
 /** The edges that count: those between two nodes, with a weight above zero. */
 export function plainEdges({ nodeCount, offsets, targets, weights }: Csr): Rows {
@@ -25,7 +30,10 @@ export function plainEdges({ nodeCount, offsets, targets, weights }: Csr): Rows 
   return { offsets: kept.offsets, targets: kept.targets.subarray(0, count), weights: null };
 }
 
-/** Neighbourhoods of random nodes, until every node lies in two or is a centre, and there are at least `fewest`. */
+/**
+ * Neighbourhoods of random nodes, until every node lies in two or is a centre, and there are at least `fewest`.
+ * A dense graph has room for few communities, so there it stops at six for each mean degree's worth of nodes.
+ */
 function seedCommunities({ offsets, targets }: Rows, fewest: number, random: Random): Community[] {
   const covers = new Uint32Array(offsets.length - 1);
   const neighbourhood = (centre: number): Community => {
@@ -34,11 +42,12 @@ function seedCommunities({ offsets, targets }: Rows, fewest: number, random: Ran
     for (const node of nodes) covers[node]++;
     return { nodes, strengths: new Float32Array(nodes.length).map(() => 0.25 + random.uniform() / 2) };
   };
+  const most = Math.max(2 * fewest, (6 * covers.length * covers.length) / targets.length);
   const seeds: Community[] = [];
   const passed: number[] = [];
   for (const node of random.permutation(covers.length)) {
     if (offsets[node] === offsets[node + 1]) continue;
-    if (covers[node] < 2) seeds.push(neighbourhood(node));
+    if (covers[node] < 2 && seeds.length < most) seeds.push(neighbourhood(node));
     else passed.push(node);
   }
   return seeds.concat(passed.slice(0, Math.max(0, fewest - seeds.length)).map(neighbourhood));
@@ -52,12 +61,13 @@ export function fitCommunities(job: Job, graph: Csr, count: number | undefined, 
     const edges = loadRows(runtime, plainEdges(graph));
     const seeds = seedCommunities(edges, 2 * (count ?? 16), random);
     const model = new Affiliations(runtime, edges, seeds, random);
-    const ascend = (sweeps: number): Community[] => {
-      for (let sweep = 0; sweep < sweeps; sweep++) model.sweep();
+    const ascend = (times: number): Community[] => {
+      for (let sweep = 0; sweep < times; sweep++) model.sweep();
       return model.get();
     };
+    const sweeps = sweepsPerRound(edges);
     const fewest = count ?? 1;
-    for (let found = ascend(SWEEPS_PER_ROUND); found.length > fewest; found = ascend(SWEEPS_PER_ROUND)) {
+    for (let found = ascend(sweeps); found.length > fewest; found = ascend(sweeps)) {
       job.progress(
         "finding communities",
         (0.9 * Math.log(seeds.length / found.length)) / Math.log(seeds.length / fewest),
@@ -65,9 +75,9 @@ export function fitCommunities(job: Job, graph: Csr, count: number | undefined, 
       const moves = runtime.scoped(() => new Mover(edges, found, model.rates(), model.background).moves());
       const allowed = count === undefined ? moves.filter(({ price }) => price < 0) : moves;
       if (allowed.length === 0) break;
-      model.set(applyMoves(found, allowed, Math.ceil(ROUND_SHARE * (found.length - fewest))));
+      model.set(applyMoves(found, allowed, roundSize(found.length, fewest)));
     }
-    const ranked = ascend(LAST_SWEEPS).map((community) => ({ community, edges: total(explainedEdges(community)) }));
+    const ranked = ascend(4 * sweeps).map((community) => ({ community, edges: total(explainedEdges(community)) }));
     job.progress("finding communities", 1);
     return ranked.sort((a, b) => b.edges - a.edges).map(({ community }) => community);
   });

@@ -17,6 +17,8 @@ const NOBODY: Community = { nodes: new Uint32Array(0), strengths: new Float32Arr
  */
 const MAIN_WEIGHT = 1.5;
 const FURTHER_WEIGHT = 3;
+/** A large community is everyone's closest. Pricing all those mergers would take quadratic time, to use only one. */
+const MOST_SUITORS = 3;
 
 /** The community that explains most of each node's edges, or -1. */
 export function mainCommunities(communities: Community[], size: number): Int32Array {
@@ -79,16 +81,17 @@ export class Mover {
     this.spread = new Float32Array(3 * this.size);
   }
 
-  /** For each community, its removal and its merger with the one that it is most tied to; the cheapest first. */
+  /** Each community's removal, and its merger with the one that it is most tied to; the cheapest first. */
   moves(): Move[] {
     const { communities } = this;
-    const partners = communities.map((_, index) => this.partnerOf(index));
-    const moves = communities.flatMap((community, index) => {
-      const partner = partners[index];
-      const removal = this.priced([index], NOBODY);
-      if (partner < 0 || (partner < index && partners[partner] === index)) return [removal];
-      return [removal, this.priced([index, partner], union(community, communities[partner], this.spread))];
-    });
+    const moves = communities.map((_, index) => this.priced([index], NOBODY));
+    const ties = communities.map((_, index) => this.closestTie(index));
+    const suitors = new Uint32Array(communities.length);
+    for (const { index, partner } of ties.toSorted((a, b) => b.closeness - a.closeness)) {
+      if (partner < 0 || (partner < index && ties[partner].partner === index)) continue;
+      if (suitors[partner]++ >= MOST_SUITORS) continue;
+      moves.push(this.priced([index, partner], union(communities[index], communities[partner], this.spread)));
+    }
     return moves.sort((a, b) => a.price - b.price);
   }
 
@@ -106,14 +109,15 @@ export class Mover {
     return total(edges) / 2 + weighted * Math.log((Math.E * this.size) / members) + Math.log(this.size);
   }
 
-  private partnerOf(index: number): number {
+  private closestTie(index: number): { index: number; partner: number; closeness: number } {
     const { ties, main, volumes } = this;
     const { offsets, targets } = this.graph;
-    const { nodes, strengths } = this.communities[index];
+    const { nodes } = this.communities[index];
+    const edges = explainedEdges(this.communities[index]);
     const met: number[] = [];
     for (let i = 0; i < nodes.length; i++) {
       const end = offsets[nodes[i] + 1];
-      const share = strengths[i] / (end - offsets[nodes[i]]);
+      const share = edges[i] / (end - offsets[nodes[i]]);
       for (let arc = offsets[nodes[i]]; arc < end; arc++) {
         const other = main[targets[arc]];
         if (other < 0 || other === index) continue;
@@ -121,10 +125,13 @@ export class Mover {
         ties[other] += share;
       }
     }
-    const closeness = (other: number): number => ties[other] / Math.sqrt(volumes[other]);
-    const partner = met.reduce((best, other) => (closeness(other) > closeness(best) ? other : best), met[0] ?? -1);
-    for (const other of met) ties[other] = 0;
-    return partner;
+    const best = { index, partner: -1, closeness: 0 };
+    for (const partner of met) {
+      const closeness = ties[partner] / Math.sqrt(volumes[partner] * volumes[index]);
+      if (closeness > best.closeness) Object.assign(best, { partner, closeness });
+      ties[partner] = 0;
+    }
+    return best;
   }
 
   private priced(parts: number[], merged: Community): Move {
