@@ -81,14 +81,26 @@ test.each([
 
 test("a graph that cannot have the communities is refused", async () => {
   await expect(communities([["a", "b"]], { k: 3 })).rejects.toThrow("2 nodes cannot make 3 communities");
-  await expect(communities(Graph.fromEdges([["a", "a"], ["a", "b", 0]]))).rejects.toThrow("no edge between two nodes");
+  await expect(
+    communities(
+      Graph.fromEdges([
+        ["a", "a"],
+        ["a", "b", 0],
+      ]),
+    ),
+  ).rejects.toThrow("no edge between two nodes");
 });
 
 test("the command writes one community a line, or a table", () => {
   const clique = (ids) => [...ids].flatMap((u, i) => [...ids.slice(0, i)].map((v) => `${u} ${v}\n`)).join("");
   const folder = scratch({ "edges.txt": clique("abcdefgx") + clique("xpqrstu") });
   const { stdout, stderr } = nodevec(folder, ["communities", "edges.txt"]);
-  expect(stdout.trimEnd().split("\n").map((line) => line.split("\t").sort().join(""))).toEqual(["abcdefgx", "pqrstux"]);
+  expect(
+    stdout
+      .trimEnd()
+      .split("\n")
+      .map((line) => line.split("\t").sort().join("")),
+  ).toEqual(["abcdefgx", "pqrstux"]);
   expect(stderr).toContain("Chose 2 communities: 1 node in several, 0 nodes in none.");
   nodevec(folder, ["communities", "edges.txt", "--k", "2", "-o", "out.csv"]);
   const rows = readFileSync(join(folder, "out.csv"), "utf8").trimEnd().split("\n");

@@ -83,7 +83,10 @@ describe("hope", () => {
   });
 
   test("on a path, which has no cycle, scores fall by the decay and only forwards", async () => {
-    const graph = Graph.fromEdges([0, 1, 2].map((node) => [node, node + 1]), { directed: true }).csr;
+    const graph = Graph.fromEdges(
+      [0, 1, 2].map((node) => [node, node + 1]),
+      { directed: true },
+    ).csr;
     const { vectors } = await fit(graph, { method: "hope", dimensions: 8, decay: 0.5, unscaled: true });
     const product = leading(vectors, 0, 4).mmul(leading(vectors, 4, 4).transpose());
     for (const [u, row] of product.to2DArray().entries()) {
@@ -104,7 +107,11 @@ describe.each(["hope", "netmf", "bigclam", "watch-your-step"])("%s", (method) =>
     ["only a weight of zero", [[0, 1, 0]]],
     ["only a loop", [[0, 0]]],
   ])("gives finite vectors for %s", async (_, edges) => {
-    for (const [directed, dimensions] of [[false, 1], [false, 17], [true, 17]]) {
+    for (const [directed, dimensions] of [
+      [false, 1],
+      [false, 17],
+      [true, 17],
+    ]) {
       const { csr } = Graph.fromEdges(edges, { directed, nodes: ["alone"] });
       const { vectors } = await fit(csr, { method, dimensions }, 1);
       expect([vectors.rows, vectors.columns]).toEqual([csr.nodeCount, dimensions]);
@@ -115,6 +122,8 @@ describe.each(["hope", "netmf", "bigclam", "watch-your-step"])("%s", (method) =>
   test("gives the same bytes on 1 and 3 threads", async () => {
     const graph = plantedGraph({ communities: 6, size: 250, degree: 8, mixing: 0.2, seed: 1 }).csr;
     const options = { method, dimensions: 6 };
-    expect((await fit(graph, options, 3)).vectors.to1DArray()).toEqual((await fit(graph, options, 1)).vectors.to1DArray());
+    expect((await fit(graph, options, 3)).vectors.to1DArray()).toEqual(
+      (await fit(graph, options, 1)).vectors.to1DArray(),
+    );
   });
 });

@@ -10,7 +10,15 @@ import { nthSplit, scoreSplit } from "../src/tasks/link-scores.ts";
 import { adjacency, reference, slope } from "./support/dense.ts";
 import { withJob } from "./support/job.ts";
 
-const ARCS = [[0, 1, 1], [0, 2, 3], [1, 2, 1], [2, 0, 2], [2, 3, 1], [3, 3, 1], [3, 4, 2]];
+const ARCS = [
+  [0, 1, 1],
+  [0, 2, 3],
+  [1, 2, 1],
+  [2, 0, 2],
+  [2, 3, 1],
+  [3, 3, 1],
+  [3, 4, 2],
+];
 const graph = Graph.fromEdges(ARCS, { directed: true }).csr;
 
 /** The objective, over dense matrices, times the number of nodes. */
@@ -33,18 +41,30 @@ function denseLoss({ source, target }, logits) {
 
 test("sampled gradients agree with finite differences of the dense objective", () =>
   withJob(2, ({ runtime }) => {
-    const factors = { source: new Matrix(runtime, 5, 3).randomise(1, 1), target: new Matrix(runtime, 5, 3).randomise(1, 2) };
+    const factors = {
+      source: new Matrix(runtime, 5, 3).randomise(1, 1),
+      target: new Matrix(runtime, 5, 3).randomise(1, 2),
+    };
     const dense = { source: reference(factors.source).to2DArray(), target: reference(factors.target).to2DArray() };
     const attention = new Attention(3, 0.1);
     const { logits } = attention;
     logits.set([0.5, -0.3, 0.1]);
-    const likelihood = new GraphLikelihood(runtime, graph, { windowSize: 3, walks: 50_000, nonEdges: 5 }, new Random(1));
+    const likelihood = new GraphLikelihood(
+      runtime,
+      graph,
+      { windowSize: 3, walks: 50_000, nonEdges: 5 },
+      new Random(1),
+    );
     likelihood.resample(attention.weights());
     const gradient = new Matrix(runtime, 5, 3);
     for (const side of ["source", "target"]) {
       likelihood.ascent(factors, side, gradient);
       for (const [node, row] of dense[side].entries()) {
-        for (const j of row.keys()) expect(-gradient.row(node)[j]).toBeCloseTo(slope(() => denseLoss(dense, logits), row, j), 2);
+        for (const j of row.keys())
+          expect(-gradient.row(node)[j]).toBeCloseTo(
+            slope(() => denseLoss(dense, logits), row, j),
+            2,
+          );
       }
     }
     const penalised = () => denseLoss(dense, logits) / 5 + 0.1 * logits.reduce((sum, logit) => sum + logit * logit, 0);

@@ -33,9 +33,16 @@ function linkAuc(graph: string, method: string, feature: string): number {
 function nodes(): void {
   for (const method of FACTORISATIONS) {
     for (const graph of ["citeseer", "cora", "dblp"]) {
-      const cells = paperTables(data).filter((cell) => cell.task === "nodes" && cell.graph === graph && cell.method === method);
-      const scores = microF1(graph, method, cells.map(({ ratio }) => ratio));
-      for (const [i, { ratio, score }] of cells.entries()) expectFigure(`${method}, ${graph}, Micro-F1 at ${ratio}`, scores[i], "≥", score - 0.02);
+      const cells = paperTables(data).filter(
+        (cell) => cell.task === "nodes" && cell.graph === graph && cell.method === method,
+      );
+      const scores = microF1(
+        graph,
+        method,
+        cells.map(({ ratio }) => ratio),
+      );
+      for (const [i, { ratio, score }] of cells.entries())
+        expectFigure(`${method}, ${graph}, Micro-F1 at ${ratio}`, scores[i], "≥", score - 0.02);
     }
   }
   for (const [graph, published] of Object.entries(COGDL)) {
@@ -61,11 +68,17 @@ function watch(): void {
 /** No figure is published for these graphs one by one, so the bound only guards against a fall. */
 function communities(): void {
   const out = join(scratch, "communities.tsv");
-  for (const [ego, circles] of [[348, 14], [414, 7], [1684, 17]]) {
+  for (const [ego, circles] of [
+    [348, 14],
+    [414, 7],
+    [1684, 17],
+  ]) {
     const graph = `facebook-ego-${ego}`;
     for (const flags of [[], ["--k", circles]]) {
       nodevec("communities", edgesOf(data, graph), "-o", out, ...flags);
-      const found = JSON.parse(nodevec("evaluate", "clusters", out, "--labels", labelsOf(data, graph), "--json").stdout);
+      const found = JSON.parse(
+        nodevec("evaluate", "clusters", out, "--labels", labelsOf(data, graph), "--json").stdout,
+      );
       const how = `${found.clusters} ${flags.length > 0 ? "given" : "chosen"}`;
       expectFigure(`communities, ${graph}, ${how}, best-match F1`, found.bestMatchF1, "≥", 0.4);
     }

@@ -6,7 +6,7 @@ import { flag, real, type Settings } from "../base/options.ts";
 import { freshSeed } from "../base/random.ts";
 import { type Csr, type Rows, transpose } from "../graph/csr.ts";
 import { loadScaled } from "../linalg/adjacency.ts";
-import type { Matrix } from "../linalg/matrix.ts";
+import { Matrix } from "../linalg/matrix.ts";
 import { sparseMultiply } from "../linalg/products.ts";
 import { type Operator, type Product, type SpectralOptions, topEigen, topSingular } from "../linalg/spectral.ts";
 import type { Job } from "../runtime/job.ts";
