@@ -149,6 +149,10 @@ test("nodes are named by a unique label, unless --node-id says otherwise", async
   await expect(read(labelled, { weight: "nope" })).rejects.toThrow(/not an edge attribute/);
 });
 
+test("--bipartite splits a JSON list of edges", async () => {
+  expect(await read("[[1,1]]", { bipartite: true })).toBe("source:1,target:1 | source:1-target:1");
+});
+
 test("SIF with tabs keeps spaces in names", async () => {
   expect(await read("a b\tbinds to\tc\td\ne f\n", { name: "x.SIF" })).toBe("a b,c,d,e f | a b-c a b-d");
 });

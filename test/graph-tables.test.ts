@@ -57,6 +57,8 @@ describe("a table is read", () => {
     ["Excel's separator line", "sep=;\nsource;target\na;b\n;;\n", "a-b"],
     ["the index of pandas", ",0,1\n0,a,b\n1,b,c\n", "a-b b-c"],
     ["the row names of R", '"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', "a-b b-c"],
+    ["Excel's names", "Column1,Column2\na,b\n", "a-b"],
+    ["ratings by numbered users", "1 tea 2\n2 tea 1\n3 jam 2\n4 jam 1\n", "1-tea:2 tea-2:1 3-jam:2 jam-4:1"],
     ["other columns", "id,p_value,to,note,from\n1,0.5,b,x,a\n", "a-b"],
     ["other columns with no header", "a,b,friend\nb,c,foe\nc,a,friend\n", "a-b a-c b-c"],
     ["a weight, then a time", "1 2 5 1600000000\n1 3 4 1600000001\n", "1-2:5 1-3:4"],
@@ -125,6 +127,9 @@ test.each([
   ["a b c\nb a\nc a\n", /--format adjlist/],
   ["New York Paris\nParis Rome\n", /--delimiter/],
   [`${"1 2\n".repeat(300)}1 2 3 4\n`, /^f:301: .*--format adjlist/],
+  [Array.from({ length: 12 }, (_, i) => `${i} ${i + 50} ${i + 90} ${i + 700}\n`).join(""), /--format adjlist/],
+  ["(0, 0) (1, 0)\n(0, 0) (0, 1)\n", /inside brackets/],
+  [`hero foe\n${Array.from({ length: 12 }, (_, i) => `p${i} p${i + 1}\n`).join("")}`, /may be a header/],
   ["a pp b\nc pd d\n", /--format sif/],
   ["1 binds 2\n2 binds 3\n3 binds 1\n", /--format sif/],
   ["a|1 b|2\n", /--delimiter/],
@@ -145,7 +150,7 @@ test.each([
 
 test("the summary says what was used, ignored and merged", async () => {
   expect(await summary("Title\n\nfrom,to,year\na,b,1\na,b,2\nb,a,3\n")).toBe(
-    "f: 2 nodes, 1 edge, undirected, unweighted; edges from from to to; ignored year; skipped 1 line of title; " +
+    "f: 2 nodes, 1 edge, undirected, unweighted; edges from → to; ignored year; skipped 1 line of title; " +
       "1 repeat collapsed (--count-repeats makes them weights); 1 edge listed from both ends",
   );
   expect(await summary("a b\nx\n", { format: "adjlist" })).toMatch(/3 nodes.*1 node with no edge$/);

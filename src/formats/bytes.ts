@@ -70,9 +70,19 @@ export async function* inflate(chunks: Chunks | Uint8Array[], format: Compressio
   yield* until([]);
 }
 
+/** Not every browser can iterate over a stream. */
+async function* drained(reader: ReadableStreamDefaultReader<Uint8Array>): Chunks {
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    await reader.cancel();
+  }
+}
+
 async function* piecesOf(source: ByteSource): AsyncIterable<string | Uint8Array | ArrayBuffer> {
   if (typeof source === "string" || source instanceof ArrayBuffer || ArrayBuffer.isView(source)) yield source;
-  else yield* "stream" in source ? source.stream() : source;
+  else if ("stream" in source) yield* piecesOf(source.stream());
+  else yield* "getReader" in source ? drained(source.getReader()) : source;
 }
 
 async function* chunksOf(source: ByteSource, signal?: AbortSignal): Chunks {

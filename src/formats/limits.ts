@@ -4,6 +4,8 @@
 export const MAX_LINE = 64_000_000;
 /** Bytes in a row whose quotes hold line breaks. */
 export const MAX_QUOTED_ROW = 1_000_000;
+/** Characters in one XML attribute or comment. */
+export const MAX_XML_ATTRIBUTE = 4_000_000;
 /** Levels of brackets or elements. */
 export const MAX_DEPTH = 200;
 /** Nodes that a file may declare by their number alone. */

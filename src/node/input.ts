@@ -36,11 +36,14 @@ async function* fileChunks(path: string): Chunks {
 }
 
 /** The bytes of a file, or of stdin for "-". */
-export function rawBytes(path: string): Chunks {
-  return path === "-" ? process.stdin : fileChunks(path);
+export function rawBytes(path: string, signal?: AbortSignal): Chunks {
+  if (path !== "-") return fileChunks(path);
+  // A pipe or a keyboard may never send the next piece, at which the signal would be seen.
+  signal?.addEventListener("abort", () => process.stdin.destroy(signal.reason), { once: true });
+  return process.stdin;
 }
 
 /** The same with gzip undone. */
 export function openBytes(path: string, signal?: AbortSignal): Chunks {
-  return bytesOf(rawBytes(path), inputName(path), signal);
+  return bytesOf(rawBytes(path, signal), inputName(path), signal);
 }

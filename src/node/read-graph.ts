@@ -12,13 +12,13 @@ export interface ReadGraphOptions extends Omit<ParseGraphOptions, "name"> {
 
 /** Reads a graph file, or stdin for "-". */
 export async function readGraph(path: string, { types, ...options }: ReadGraphOptions = {}): Promise<Graph> {
-  if (types === undefined) return parseGraph(rawBytes(path), { ...options, name: inputName(path) });
+  if (types === undefined) return parseGraph(rawBytes(path, options.signal), { ...options, name: inputName(path) });
   if (types === "-" && path === "-") throw new NodevecError("The graph and --types cannot both come from stdin.");
   const { nodeType, nodeId, encoding, signal } = options;
   const { idTable, csr } = await readGraph(path, { ...options, nodeType: undefined });
   const { AS_TYPES, parseNodeValues } = await import("../formats/labels.ts");
   const how = { name: inputName(types), labelColumn: nodeType, nodes: idTable, nodeId, encoding, signal };
-  const values = await parseNodeValues(rawBytes(types), how, AS_TYPES);
+  const values = await parseNodeValues(rawBytes(types, signal), how, AS_TYPES);
   return new Graph(idTable, { ...csr, types: nodeTypes(idTable, (id) => values.get(id) ?? [], how.name) });
 }
 
@@ -28,5 +28,5 @@ export async function readPairs(
   options: Omit<ParsePairsOptions, "name"> = {},
 ): Promise<[string, string][]> {
   const { parsePairs } = await import("../formats/pairs.ts");
-  return parsePairs(rawBytes(path), { ...options, name: inputName(path) });
+  return parsePairs(rawBytes(path, options.signal), { ...options, name: inputName(path) });
 }

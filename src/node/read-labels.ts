@@ -8,5 +8,5 @@ export type ReadLabelsOptions = Omit<ParseLabelsOptions, "name">;
 /** Reads labels from a table, a bare list of ids, a node attribute of a graph file, or a TU folder. */
 export async function readLabels(path: string, options: ReadLabelsOptions = {}): Promise<Labels> {
   if (await isFolder(path)) return readTuLabels(path);
-  return parseLabels(rawBytes(path), { ...options, name: inputName(path) });
+  return parseLabels(rawBytes(path, options.signal), { ...options, name: inputName(path) });
 }

@@ -71,7 +71,7 @@ export function noteColumns(reading: Reading, names: string[], columns: EdgeColu
   const { source, target, weight } = columns;
   const ignored = names.filter((name, column) => name && ![source, target, weight, ...used].includes(column));
   const weights = weight >= 0 && weight < names.length ? `, weights from ${listed([names[weight]])}` : "";
-  reading.notes.push(`edges from ${listed([names[source]])} to ${listed([names[target]])}${weights}`);
+  reading.notes.push(`edges ${listed([names[source]])} → ${listed([names[target]])}${weights}`);
   if (ignored.length > 0) reading.notes.push(`ignored ${listed(ignored)}`);
 }
 

@@ -6,7 +6,7 @@ import { findLayout, type HeaderRules, type Layout } from "../table/header.ts";
 import { findEndpoints, listed, weightRank } from "../table/names.ts";
 import { isMissingNumber, isNumeric, NumberColumn, toNumber } from "../table/numbers.ts";
 import { BLANKS, type Row } from "../table/scanner.ts";
-import { columnOf, Table } from "../table/table.ts";
+import { columnOf, Table, type TextRow } from "../table/table.ts";
 import { checkSides, type EdgeColumns, namedColumns, noteColumns, numberedColumns, prepareSides } from "./columns.ts";
 import { EdgeBatch } from "./edge-batch.ts";
 import { ADJACENCY_FIX, refuseOtherFormats, refuseTimes } from "./lookalikes.ts";
@@ -74,7 +74,7 @@ function planWithoutHeader(reading: Reading, table: Table, { body }: Layout, { k
   const thirds = columnOf(body, 2);
   const hasDicts = table.delimiter === BLANKS && thirds.length > 0 && thirds.every((cell) => cell.startsWith("{"));
   const isSettled = hasDicts || (source ?? target ?? format ?? konect) !== undefined;
-  if (!isSettled && weight === undefined) refuseOtherFormats(reading, body, table.delimiter);
+  if (!isSettled && weight === undefined && !weighted) refuseOtherFormats(reading, body, table.delimiter);
   const isThirdFree = columns.source + columns.target === 1 && weight === undefined && reading.wantsWeights;
   if (isThirdFree && !hasDicts) {
     if (!weighted) refuseTimes(reading, body);
@@ -137,10 +137,11 @@ function checkCommentedOut(reading: Reading, { commentedOut: { count, lines } }:
   if (count > 0) reading.notes.push(`skipped ${counted(count, "row")} marked as a comment`);
 }
 
-/** A first row of plain words in a CSV file, or above an empty line, may be a header of unknown names. */
-function mayBeHeader({ delimiter }: Table, { header, body: [first, second] }: Layout): boolean {
-  if (header || !second) return false;
-  return second.line > first.line + 1 || (delimiter !== BLANKS && !/\d/.test(first.cells.join()));
+/** A first row may be a header of unknown names if a gap follows, or if it is plain words in CSV or above codes. */
+function mayBeHeader({ delimiter }: Table, { header, body: [first, ...rest] }: Layout): boolean {
+  if (header || rest.length === 0 || first.cells[0] === first.cells[1]) return false;
+  const hasDigit = ({ cells }: TextRow): boolean => /\d/.test(cells.slice(0, 2).join());
+  return rest[0].line > first.line + 1 || (!hasDigit(first) && (delimiter !== BLANKS || rest.every(hasDigit)));
 }
 
 export async function readEdgeList(chunks: Chunks, reading: Reading): Promise<void> {

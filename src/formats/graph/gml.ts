@@ -40,13 +40,19 @@ class Gml {
   private record: { line: number; fields: Fields; own: Record<string, string> } = { line: 0, fields: [], own: {} };
   private graphs = 0;
   private rest = "";
+  private searched = 0;
 
   constructor(private readonly reading: Reading) {
     this.records = new Records(reading);
   }
 
   feed(piece: string): void {
-    const text = this.rest + piece;
+    this.rest += piece;
+    // A long value is searched again only when it has doubled, which keeps the time linear.
+    if (this.rest.length >= 2 * this.searched) this.scan(this.rest);
+  }
+
+  private scan(text: string): void {
     let at = 0;
     while (at < text.length - 1) {
       const code = text.charCodeAt(at);
@@ -64,11 +70,12 @@ class Gml {
       at = end;
     }
     this.rest = text.slice(at);
+    this.searched = Math.min(this.rest.length, MAX_LINE / 2);
     if (this.rest.length > MAX_LINE) this.fail("a value is longer than 64 MB, which is the limit.");
   }
 
   finish(): void {
-    this.feed(" \n");
+    this.scan(`${this.rest} \n`);
     if (this.rest.trim() !== "") this.fail("a quote opens here and is not closed. Get the whole file.");
     if (this.path.length > 0 || this.key !== undefined) this.fail("the file ends too soon. Get the whole file.");
     if (this.graphs === 0) this.fail("expected graph [ ... ]. If this is not GML, pass --format.");

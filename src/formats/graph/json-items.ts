@@ -5,6 +5,7 @@ import { faultAt } from "../text.ts";
 const [LF, CR, SPACE, QUOTE, COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN, CLOSE] = [
   10, 13, 32, 34, 44, 91, 92, 93, 123, 125,
 ];
+const TAIL = 100;
 const LIST_KEY = /"(nodes|links|edges)"\s*:\s*\[$/;
 /** What JSON.parse would round or refuse: long numbers, which may be ids, and Python's NaN and Infinity. */
 const FRAGILE = /\d{16}|NaN|Infinity/;
@@ -22,6 +23,8 @@ export class JsonItems {
   private afterReturn = false;
   /** The document so far, without the items of its long lists. */
   private frame = "";
+  /** Its end, kept apart because cutting a growing string copies all of it. */
+  private tail = "";
   /** The long list that is open, and the depth of its items. */
   private list?: { key: string; depth: number };
   private item = "";
@@ -59,7 +62,7 @@ export class JsonItems {
       }
     }
     if (this.list) this.item += text.slice(start);
-    else this.frame += text.slice(start);
+    else this.addToFrame(text.slice(start));
     if (Math.max(this.item.length, this.frame.length) > MAX_LINE)
       this.fail("a value is longer than 64 MB, which is the limit.");
   }
@@ -74,10 +77,14 @@ export class JsonItems {
     throw faultAt(this.name, this.line, message);
   }
 
+  private addToFrame(text: string): void {
+    this.frame += text;
+    this.tail = (this.tail + text.slice(-TAIL)).slice(-TAIL);
+  }
+
   private startList(before: string): void {
-    const tail = (before.length < 100 ? this.frame.slice(-100) : "") + before.slice(-100);
-    this.frame += before;
-    const key = this.depth === 1 ? "edges" : LIST_KEY.exec(tail)?.[1];
+    this.addToFrame(before);
+    const key = this.depth === 1 ? "edges" : LIST_KEY.exec(this.tail)?.[1];
     if (key) this.list = { key, depth: this.depth };
     this.itemLine = 0;
   }

@@ -22,8 +22,8 @@ function looksLikeSif(rows: TextRow[]): boolean {
   if ([...kinds].every((kind) => /^(pp|pd|interacts.*)$/i.test(kind))) return true;
   // Numbers in the third column are weights, unless they are the kind of id that the first column holds.
   const [firsts, thirds] = [new Set(columnOf(links, 0)), columnOf(links, 2)];
-  if (thirds.some(isNumeric)) return 2 * kinds.size <= links.length && thirds.filter((id) => firsts.has(id)).length > 1;
-  return 2 * kinds.size <= distinct(links, 2) || thirds.some((id) => firsts.has(id));
+  const [hasFewKinds, shared] = [2 * kinds.size <= distinct(links, 2), thirds.filter((id) => firsts.has(id)).length];
+  return thirds.some(isNumeric) ? hasFewKinds && shared > 1 : hasFewKinds || shared > 0;
 }
 
 function looksLikeAdjacency(rows: TextRow[], delimiter: string): boolean {
@@ -38,7 +38,9 @@ function looksLikeAdjacency(rows: TextRow[], delimiter: string): boolean {
   if (hasWords && (extras.some((cell) => ids.has(cell)) || (delimiter === BLANKS && widths.size > 1))) return true;
   // From here on, only a table that gives each node one row can be an adjacency list.
   if (lists.size < rows.length || extras.some((cell) => /[.,]/.test(cell))) return false;
-  if (widths.has(1) || (isWide && (widths.size > 1 || extras.every((cell) => ids.has(cell))))) return true;
+  const areAlike = rows.length >= 10 && extras.every(isNumeric) && [...ids].every(isNumeric);
+  const areNodes = extras.every((cell) => ids.has(cell)) || (areAlike && !looksLikeTimes(columnOf(wide, 3)));
+  if (widths.has(1) || (isWide && (widths.size > 1 || areNodes))) return true;
   const listsBack = ({ cells }: TextRow): boolean =>
     new Set(cells).size === cells.length && cells.slice(1).every((id) => lists.get(id)?.includes(cells[0]) ?? true);
   return (

@@ -1,5 +1,6 @@
 // For formats that declare each node and edge as a record with attributes: GML, GraphML, GEXF and JSON.
 import { quote } from "../../base/errors.ts";
+import type { IdTable } from "../../graph/ids.ts";
 import { listed, weightRank } from "../table/names.ts";
 import { toNumber } from "../table/numbers.ts";
 import { nameNodes } from "./node-names.ts";
@@ -43,6 +44,8 @@ export class Records {
   }
 
   node(line: number, id: string | undefined, fields: Fields): void {
+    const { builder } = this.reading;
+    if (builder.sides) throw this.reading.fault(line, "--bipartite cannot split declared nodes. Use --node-type.");
     const node = this.numberOf(id, line, "the node has no id");
     if (this.awaited[node] === 0) throw this.reading.fault(line, `the node ${quote(id ?? "")} is declared twice.`);
     this.awaited[node] = 0;
@@ -52,9 +55,10 @@ export class Records {
   }
 
   edge({ line, source, target, fields, directed }: EdgeRecord): void {
-    const { builder } = this.reading;
+    const { builder, settings } = this.reading;
+    if (settings.bipartite && !this.hasDeclarations) builder.splitSides();
     const from = this.numberOf(source, line, "the edge has no source");
-    const to = this.numberOf(target, line, "the edge has no target");
+    const to = this.numberOf(target, line, "the edge has no target", builder.targetIds);
     const weight = this.weightOf(fields, line);
     if (directed === undefined) builder.add(from, to, weight);
     else builder.addStated(from, to, weight, directed);
@@ -80,10 +84,15 @@ export class Records {
     nameNodes(reading, names);
   }
 
-  private numberOf(id: string | undefined, line: number, whenMissing: string): number {
+  private numberOf(
+    id: string | undefined,
+    line: number,
+    whenMissing: string,
+    ids: IdTable = this.reading.builder.ids,
+  ): number {
     if (id === undefined || id === "") throw this.reading.fault(line, `${whenMissing}.`);
     if (!id.isWellFormed()) throw this.reading.fault(line, `the id ${quote(id)} is not valid Unicode.`);
-    const node = this.reading.builder.ids.add(id);
+    const node = ids.add(id);
     if (node === this.awaited.length) this.awaited.push(line);
     return node;
   }

@@ -1,7 +1,7 @@
 // XML as a stream of elements. sax fetches nothing, and refuses any entity that a document defines itself.
 import sax from "sax";
 import type { Chunks } from "../bytes.ts";
-import { MAX_DEPTH, MAX_LINE } from "../limits.ts";
+import { MAX_DEPTH, MAX_LINE, MAX_XML_ATTRIBUTE } from "../limits.ts";
 import { textOf } from "../text.ts";
 import type { Reading } from "./reading.ts";
 import type { Fields } from "./records.ts";
@@ -28,7 +28,7 @@ export interface XmlVisitor {
 function writeWithLimit(parser: sax.SAXParser, text: string): void {
   const shared = sax as unknown as { MAX_BUFFER_LENGTH: number };
   const before = shared.MAX_BUFFER_LENGTH;
-  shared.MAX_BUFFER_LENGTH = MAX_LINE;
+  shared.MAX_BUFFER_LENGTH = MAX_XML_ATTRIBUTE;
   try {
     parser.write(text);
   } finally {
@@ -52,7 +52,7 @@ export async function readXml(chunks: Chunks, reading: Reading, visitor: XmlVisi
   let [depth, roots] = [0, 0];
   parser.onerror = ({ message }) => {
     const cause = message.split("\n")[0].slice(0, 80).replace(/\.$/, "");
-    if (cause.startsWith("Max buffer")) fail("a value is longer than 64 MB, which is the limit.");
+    if (cause.startsWith("Max buffer")) fail("an attribute or comment is longer than 4 MB, which is the limit.");
     fail(`the XML is malformed: ${cause}. Fix it, or export it again.`);
   };
   parser.onopentag = ({ name, attributes }) => {

@@ -53,6 +53,9 @@ export function findDelimiter(name: string, split: Splitter, isHeader: (cells: s
   if (shareSplit(rows) < 1 && rows.slice(-Math.ceil(rows.length / 2)).some((cells) => cells.length === 1)) {
     return shareSplit(byBlanks) >= shareSplit(rows) ? BLANKS : separator;
   }
+  if (rows.every(([first]) => /^[([][^)\]]*$/.test(first)) && !insideIds(byBlanks, separator)) {
+    throw faultAt(name, 0, `the ids seem to hold "${separator}" inside brackets. Put each id in quotes.`);
+  }
   if (!insideIds(byBlanks, separator)) return separator;
   const choice = `Pass --delimiter space or --delimiter "${separator}".`;
   throw faultAt(name, 0, `the columns may be separated by spaces or by "${separator}". ${choice}`);

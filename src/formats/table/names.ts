@@ -10,7 +10,8 @@ const ROLES = [
   "1 2, a b, 0 1, u v, i j, x y",
   "origin destination, origin dest, head tail, subject object, sender receiver, sender recipient, caller callee, " +
     "follower followee, follower followed, follower following, citing cited, parent child, ego alter, bait prey, " +
-    "regulator target, tf target, user friend, left right, first second, start end",
+    "regulator target, tf target, user friend, left right, first second, start end, row col, row column, " +
+    "quelle ziel, von nach, source cible, origen destino, origem destino",
 ].map((pairs) => pairs.split(", ").map((pair) => pair.split(" ")));
 
 /** Words that say no more than "this column names a node". */
@@ -19,7 +20,7 @@ const PLAIN = set("id ids idx index key name node nodes vertex label code no uid
 const KINDS = set(
   "user item movie product customer author paper book song track artist actor film gene protein drug disease " +
     "compound person company account page document doc word term tag group member student course business article " +
-    "airport station city country entity interactor character address employee project venue",
+    "airport station city country entity interactor character address employee project venue column col field var",
 );
 /** Words for a node that is of the same kind as its partner. */
 const PEERS = set("friend neighbor neighbour contact manager partner peer other related similar follows mention");

@@ -110,6 +110,7 @@ export class Table {
     this.hasMarkedIds = rows.some(({ cells }) => isMarked(cells[1] ?? "")) || marked.length > 2 + rows.length / 2;
     this.sample = rows
       .filter(({ marked, cells }) => !marked || this.isData(cells))
+      .slice(0, SAMPLE_ROWS)
       .map(({ line, cells }) => ({ line, cells: this.withoutRemark(cells) }));
     this.comments = lines.slice(0, (this.sample[0]?.line ?? Infinity) - 1).filter((line) => /^\s*[#%]/.test(line));
   }
