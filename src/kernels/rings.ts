@@ -4,7 +4,9 @@ import { f32At, setF32, setU32, u32At } from "./lib/memory";
 import { ENTRY_BYTES, warp } from "./lib/warp";
 
 const BATCH: u32 = 64;
-const WARP_RADIUS = 2;
+/** Sequences up to this long are warped in full, and longer ones in a band. */
+const SHORT_SEQUENCE: u32 = 16;
+const BAND_RADIUS: u32 = 2;
 
 /** The graph, and one thread's room to search it. */
 @unmanaged
@@ -131,7 +133,8 @@ function ringDistance(search: Search, one: u32, other: u32): f32 {
   const oneLength = u32At(search.lengths, one);
   const otherLength = u32At(search.lengths, other);
   if (oneLength === 0 || otherLength === 0) return Infinity;
-  return warp(sequenceOf(search, one), oneLength, sequenceOf(search, other), otherLength, WARP_RADIUS, search.warpRow);
+  const radius = max(oneLength, otherLength) <= SHORT_SEQUENCE ? SHORT_SEQUENCE : BAND_RADIUS;
+  return warp(sequenceOf(search, one), oneLength, sequenceOf(search, other), otherLength, radius, search.warpRow);
 }
 
 /**
