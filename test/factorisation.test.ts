@@ -13,7 +13,7 @@ function weightedGraph(size, directed) {
   return Graph.fromEdges(edges, { directed }).csr;
 }
 
-const fit = (graph, options, threads = 2) =>
+const embedded = (graph, options, threads = 2) =>
   withJob(threads, async (job) => {
     const { vectors, details } = await fitRecipe(job, graph, recipeOf({ seed: 1, ...options }));
     return { vectors: reference(vectors), details };
@@ -50,15 +50,15 @@ describe("netmf", () => {
     [170, { windowSize: 3, negatives: 1 }],
   ])("agrees with a dense SVD on %i nodes with %j", async (size, options) => {
     const graph = weightedGraph(size, false);
-    const { vectors } = await fit(graph, { method: "netmf", dimensions: 7, ...options });
+    const { vectors } = await embedded(graph, { method: "netmf", dimensions: 7, ...options });
     const [expected] = denseFactors(walkLogarithm(graph, options.windowSize, options.negatives), 7);
     expect(relativeGap(gram(vectors), gram(expected))).toBeLessThan(0.005);
   });
 
   test.each([{ landmarks: 200 }, { rank: 16 }])("stays near the exact result with %j", async (shortcut) => {
     const graph = plantedGraph({ communities: 5, size: 80, degree: 12, mixing: 0.1, seed: 1 }).csr;
-    const exact = await fit(graph, { method: "netmf", dimensions: 5 });
-    const quick = await fit(graph, { method: "netmf", dimensions: 5, ...shortcut });
+    const exact = await embedded(graph, { method: "netmf", dimensions: 5 });
+    const quick = await embedded(graph, { method: "netmf", dimensions: 5, ...shortcut });
     expect(exact.details).toMatchObject({ rank: 0, landmarks: 400 });
     expect(quick.details).toMatchObject(shortcut);
     expect(relativeGap(gram(quick.vectors), gram(exact.vectors))).toBeLessThan(0.1);
@@ -73,7 +73,7 @@ describe("hope", () => {
     [170, true],
   ])("agrees with a dense SVD of Katz proximity on %i nodes, directed: %s", async (size, directed) => {
     const graph = weightedGraph(size, directed);
-    const { vectors, details } = await fit(graph, { method: "hope", dimensions: 12, decay: 0.7, unscaled: true });
+    const { vectors, details } = await embedded(graph, { method: "hope", dimensions: 12, decay: 0.7, unscaled: true });
     const a = adjacency(graph);
     expect(details.beta * new SingularValueDecomposition(a).norm2).toBeCloseTo(0.7, 3);
     const katz = inverse(Reference.eye(size).sub(a.mul(details.beta))).mmul(a);
@@ -87,7 +87,7 @@ describe("hope", () => {
       [0, 1, 2].map((node) => [node, node + 1]),
       { directed: true },
     ).csr;
-    const { vectors } = await fit(graph, { method: "hope", dimensions: 8, decay: 0.5, unscaled: true });
+    const { vectors } = await embedded(graph, { method: "hope", dimensions: 8, decay: 0.5, unscaled: true });
     const product = leading(vectors, 0, 4).mmul(leading(vectors, 4, 4).transpose());
     for (const [u, row] of product.to2DArray().entries()) {
       for (const [v, score] of row.entries()) expect(score).toBeCloseTo(v > u ? 0.5 ** (v - u) : 0, 4);
@@ -113,7 +113,7 @@ describe.each(["hope", "netmf", "bigclam", "watch-your-step"])("%s", (method) =>
       [true, 17],
     ]) {
       const { csr } = Graph.fromEdges(edges, { directed, nodes: ["alone"] });
-      const { vectors } = await fit(csr, { method, dimensions }, 1);
+      const { vectors } = await embedded(csr, { method, dimensions }, 1);
       expect([vectors.rows, vectors.columns]).toEqual([csr.nodeCount, dimensions]);
       expect(vectors.norm()).toBeLessThan(1e4);
     }
@@ -122,8 +122,8 @@ describe.each(["hope", "netmf", "bigclam", "watch-your-step"])("%s", (method) =>
   test("gives the same bytes on 1 and 3 threads", async () => {
     const graph = plantedGraph({ communities: 6, size: 250, degree: 8, mixing: 0.2, seed: 1 }).csr;
     const options = { method, dimensions: 6 };
-    expect((await fit(graph, options, 3)).vectors.to1DArray()).toEqual(
-      (await fit(graph, options, 1)).vectors.to1DArray(),
+    expect((await embedded(graph, options, 3)).vectors.to1DArray()).toEqual(
+      (await embedded(graph, options, 1)).vectors.to1DArray(),
     );
   });
 });

@@ -1,13 +1,15 @@
 import { Matrix } from "./matrix.ts";
 import { cross, multiply } from "./products.ts";
 
-/** A float32 Gram matrix cannot show a squared length below this share of a column's own. */
-const SMALLEST_PIVOT = 1e-5;
+/** Rounding can make a float32 Gram matrix indefinite. Raising its diagonal by this share undoes that. */
+const SHIFT = 3e-6;
+/** A column that keeps less than this share of its squared length may depend on the others. */
+const DOUBTFUL_SHARE = 1e-3;
 /** A pass that leaves every column this share of its squared length has lost no accuracy. */
 const SAFE_SHARE = 0.02;
 const MOST_PASSES = 6;
 
-/** R⁻¹, where RᵀR = `gram`, and the squares of R's diagonal. Pivots lost in rounding are raised, so R is regular. */
+/** R⁻¹, where RᵀR = `gram`, and the squares of R's diagonal. The shift keeps R regular. */
 function inverseCholesky(gram: Matrix): { inverse: Matrix; pivots: Float64Array } {
   const size = gram.rows;
   const lower = new Float64Array(size * size);
@@ -21,7 +23,7 @@ function inverseCholesky(gram: Matrix): { inverse: Matrix; pivots: Float64Array 
       if (j < i) lower[i * size + j] = rest / lower[j * size + j];
       else pivots[i] = Math.max(rest, 0);
     }
-    lower[i * size + i] = Math.sqrt(Math.max(pivots[i], SMALLEST_PIVOT * row[i], 1e-30));
+    lower[i * size + i] = Math.sqrt(pivots[i] + SHIFT * row[i] + 1e-30);
   }
   const solved = new Float64Array(size);
   for (let j = 0; j < size; j++) {
@@ -60,7 +62,7 @@ export function orthonormalise(block: Matrix, seed: number, project?: (pass: num
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const share = runtime.scoped(() => choleskyPass(block, project?.(pass)));
     if (share > SAFE_SHARE) break;
-    if (share > SMALLEST_PIVOT) continue;
+    if (share > DOUBTFUL_SHARE) continue;
     // Noise near the size of rounding gives an empty column a direction, and leaves the others as they are.
     runtime.scoped(() => {
       const noise = new Matrix(runtime, rows, columns).randomise(1e-5 / Math.sqrt(rows), (seed + pass) >>> 0);
