@@ -8,7 +8,7 @@ import { expectFigure } from "../lib/figures.ts";
 import { nodevecWithMemory, python, scratchFolder } from "../lib/run.ts";
 
 const [LARGE_NODES, LARGE_EDGES] = [1_000_000, 10_000_000];
-const SMALL_EDGES = 50_000;
+const SMALL_EDGES = 30_000;
 const folder = scratchFolder();
 const random = new Random(1);
 
