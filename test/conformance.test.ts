@@ -13,23 +13,18 @@ const ROLE_METHODS = ["struc2vec"];
 
 /** Runs `body` in one lasting job for each thread count, because starting threads costs more than these graphs do. */
 function sharedJob(threads) {
-  let job, release, ended;
+  const team = {};
   beforeAll(async () => {
-    await new Promise((ready) => {
-      ended = withJob(threads, (started) => {
-        job = started;
-        ready();
-        return new Promise((resolve) => {
-          release = resolve;
-        });
-      });
+    team.job = await new Promise((ready, fail) => {
+      const hold = (job) => new Promise((release) => ready({ ...job, release }));
+      team.ended = withJob(threads, hold).catch(fail);
     });
   });
   afterAll(() => {
-    release();
-    return ended;
+    team.job.release();
+    return team.ended;
   });
-  return (body) => job.runtime.scoped(() => body(job));
+  return (body) => team.job.runtime.scoped(() => body(team.job));
 }
 const teams = { 1: sharedJob(1), 3: sharedJob(3) };
 
@@ -69,7 +64,7 @@ describe.each(Object.entries(methods))("%s", (method, { takes, options: known })
   const brief = { dimensions: 8, seed: 7, ...("numWalks" in known && { numWalks: 4 }) };
 
   /** One finite row of the right length for each node, or else the test fails. */
-  async function fit(graph, options = {}, threads = 1) {
+  async function vectorsOf(graph, options = {}, threads = 1) {
     const recipe = recipeOf({ method, dimensions: 8, seed: 7, ...options });
     const notes = [];
     const values = await teams[threads](async (job) => {
@@ -97,9 +92,10 @@ describe.each(Object.entries(methods))("%s", (method, { takes, options: known })
     ["a star", range(60).map((leaf) => ["hub", leaf]), {}],
     ["a clique", range(12).flatMap((u) => range(u).map((v) => [u, v])), {}],
     ["100 separate arcs", range(100).map((i) => [2 * i, 2 * i + 1]), { directed: true }],
-  ])("gives finite vectors, not all zero, on %s", async (_, edges, options) => {
-    const { values } = await fit(graphOf(edges, options));
-    expect(values.some((value) => value !== 0)).toBe(true);
+  ])("gives finite vectors on %s", async (_, edges, options) => {
+    const { values, rows } = await vectorsOf(graphOf(edges, options));
+    // On an edge or two no pair meets more often than by chance, and zero is a right answer.
+    if (rows.length > 3) expect(values.some((value) => value !== 0)).toBe(true);
   });
 
   test.each([
@@ -107,19 +103,22 @@ describe.each(Object.entries(methods))("%s", (method, { takes, options: known })
     ["one node", "a a", {}],
     ["only weights of zero", "a b 0; b c 0", {}],
   ])("gives finite vectors or says what is wrong on %s", async (_, edges, options) => {
-    await fit(graphOf(edges, options)).catch((error) => expect(error.name, error.stack).toBe("NodevecError"));
+    await vectorsOf(graphOf(edges, options)).catch((error) => expect(error.name, error.stack).toBe("NodevecError"));
   });
 
   test.each([1, 3, 33, 128])("gives %i dimensions to 5 nodes", async (dimensions) => {
-    for (const directed of [false, true]) await fit(graphOf("a b; b c; c a; c d; d e", { directed }), { dimensions });
+    for (const directed of [false, true])
+      await vectorsOf(graphOf("a b; b c; c a; c d; d e", { directed }), { dimensions });
   });
 
   test("gives the same bytes on any thread count, and others with another seed", async () => {
     const edges = communities(120).map(([u, v], i) => [u, v, 1 + (i % 3)]);
     for (const graph of [graphOf(edges), graphOf(edges, { directed: true, weighted: false })]) {
-      const { values } = await fit(graph, brief);
-      expect(Buffer.from((await fit(graph, brief, 3)).values.buffer).equals(Buffer.from(values.buffer))).toBe(true);
-      if (!graph.directed) expect((await fit(graph, { ...brief, seed: 8 })).values).not.toEqual(values);
+      const { values } = await vectorsOf(graph, brief);
+      expect(Buffer.from((await vectorsOf(graph, brief, 3)).values.buffer).equals(Buffer.from(values.buffer))).toBe(
+        true,
+      );
+      if (!graph.directed) expect((await vectorsOf(graph, { ...brief, seed: 8 })).values).not.toEqual(values);
     }
   });
 
@@ -130,20 +129,20 @@ describe.each(Object.entries(methods))("%s", (method, { takes, options: known })
         { directed },
       );
       const before = structuredClone(graph.csr);
-      await fit(graph, brief);
+      await vectorsOf(graph, brief);
       expect(graph.csr).toEqual(before);
     }
   });
 
   test.runIf(!byRole).each([7, undefined])("separates planted communities, with the seed %s", async (seed) => {
-    const { rows } = await fit(numbered(communities(30), 90), { seed, dimensions: 16 });
+    const { rows } = await vectorsOf(numbered(communities(30), 90), { seed, dimensions: 16 });
     expect(separation(rows, (node) => Math.floor(node / 30))).toBeGreaterThan(0.9);
   });
 
   test.runIf(byRole).each([7, undefined])("separates planted roles, with the seed %s", async (seed) => {
     // Twenty separate trees: a root, two inner nodes, and four leaves under each of those.
     const tree = (root) => range(10).map((i) => [root + (i < 2 ? 0 : 1 + (i % 2)), root + 1 + i]);
-    const { rows } = await fit(
+    const { rows } = await vectorsOf(
       numbered(
         range(20).flatMap((i) => tree(11 * i)),
         220,
@@ -156,22 +155,22 @@ describe.each(Object.entries(methods))("%s", (method, { takes, options: known })
   test(takes.weights ? "finds communities that only the weights show" : "says that it ignores weights", async () => {
     const groupOf = (node) => Math.floor(node / 12);
     const edges = range(36).flatMap((u) => range(u).map((v) => [u, v, groupOf(u) === groupOf(v) ? 4 : 0.02]));
-    const { rows, values, notes } = await fit(numbered(edges, 36));
+    const { rows, values, notes } = await vectorsOf(numbered(edges, 36));
     expect(notes.some((note) => note.includes("does not use weights"))).toBe(!takes.weights);
     if (takes.weights) expect(separation(rows, groupOf)).toBeGreaterThan(0.9);
-    else expect(values).toEqual((await fit(numbered(edges, 36, { weighted: false }))).values);
+    else expect(values).toEqual((await vectorsOf(numbered(edges, 36, { weighted: false }))).values);
   });
 
   test(takes.direction ? "heeds direction" : "says that it ignores direction", async () => {
     const arcs = communities(10).map(([u, v]) => [u, v]);
-    const forward = await fit(numbered(arcs, 30, { directed: true }), brief);
-    const { values } = await fit(numbered(arcs, 30), brief);
+    const forward = await vectorsOf(numbered(arcs, 30, { directed: true }), brief);
+    const { values } = await vectorsOf(numbered(arcs, 30), brief);
     expect(forward.notes.some((note) => note.includes("does not use direction"))).toBe(!takes.direction);
     expect(forward.values.every((value, i) => value === values[i])).toBe(!takes.direction);
   });
 
   test.runIf(takes.needsTypes)("refuses a graph without types", async () => {
-    await expect(fit(Graph.fromEdges([["a", "b"]]))).rejects.toThrow(/needs node types/);
+    await expect(vectorsOf(Graph.fromEdges([["a", "b"]]))).rejects.toThrow(/needs node types/);
   });
 
   test("ends every stage at 100%, and is saved and loaded whole", async () => {

@@ -6,8 +6,9 @@ import { counted } from "../base/words.ts";
 import { type Coarsening, hierarchy } from "../graph/coarsen.ts";
 import type { Csr } from "../graph/csr.ts";
 import { type Job, partOf } from "../runtime/job.ts";
-import { tabulate } from "../train/family.ts";
+import { slownessOf, tabulate } from "../train/family.ts";
 import { Parameters } from "../train/parameters.ts";
+import { USUAL_RATE } from "../train/schedule.ts";
 import { train } from "../train/train.ts";
 import { deepwalk } from "./deepwalk.ts";
 import { efgeBernoulli, efgeNormal, efgePoisson } from "./efge.ts";
@@ -77,7 +78,13 @@ async function fitWalkMethod(
   wishes: Wishes,
 ): Promise<Fit> {
   const plan = planOf(settings, tabulate(parts.family(settings)));
-  const parameters = Parameters.fresh(job.runtime, graph.nodeCount, settings.dimensions, plan.seed);
+  const parameters = Parameters.fresh(
+    job.runtime,
+    graph.nodeCount,
+    settings.dimensions,
+    plan.seed,
+    slownessOf(plan.family),
+  );
   const training = await course(job, parameters, async (part, level, rows) =>
     train(part, await parts.walks(part, level, settings, plan.seed), rows, plan),
   );
@@ -92,8 +99,9 @@ async function run(job: Job, graph: Csr, chosen: Chosen, wishes: Wishes): Promis
     `harp runs ${chosen.base} on ${counted(sizes.length, "level")}, from ${counted(sizes[levels.length], "node")} up.`,
   );
   const course = levelByLevel(graph, levels);
-  // The levels share the step size. At the full size each would undo what the last had learnt.
-  const gentle = { ...settings, learningRate: chosen.learningRate / sizes.length } as WalkMethodSettings;
+  // By default the levels share the usual step size. At the full size each would undo what the last had learnt.
+  const learningRate = chosen.learningRate ?? (levels.length > 0 ? USUAL_RATE / sizes.length : undefined);
+  const gentle = { ...settings, learningRate } as WalkMethodSettings;
   const fit = await (chosen.base === "line"
     ? fitLine(job, graph, settings as LineSettings, course)
     : fitWalkMethod(job, graph, bases[chosen.base] as WalkMethod, gentle, course, wishes));
