@@ -30,6 +30,7 @@ function wantsFigure(flags: OptionValues): boolean {
 
 async function run(path: string, flags: OptionValues): Promise<void> {
   const isFigure = wantsFigure(flags);
+  if (flags.types && !flags.graph) throw new NodevecError("--types describes the graph. Pass --graph too.");
   const given = pickFlags(allOptions, flags);
   settle(allOptions, given, "explore");
   await checkWritable(flags.output);

@@ -24,10 +24,8 @@ export class Camera {
     this.behaviour
       .filter((event: MouseEvent) => event.type === "wheel" || !(event.button || startsLasso(state, event)))
       .on("zoom end", ({ type, transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
-        plot.view = transform;
-        plot.held = type === "zoom" && /move$/.test(sourceEvent?.type);
+        plot.moveTo(transform, type === "zoom" && /move$/.test(sourceEvent?.type));
         state.set({ hovered: null });
-        plot.redraw();
       });
     this.surface.call(this.behaviour);
     state.watch(["layout"], () => this.showAll());
@@ -46,7 +44,7 @@ export class Camera {
   }
 
   showAll(): void {
-    this.behaviour.transform(this.surface, zoomIdentity);
+    if (this.plot.view !== zoomIdentity) this.behaviour.transform(this.surface, zoomIdentity);
   }
 
   /** Selects a node, and brings it into view if it is not. */

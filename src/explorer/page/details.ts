@@ -20,6 +20,7 @@ function nodeList(
     const point = (): void => state.set({ hovered: node });
     const leave = (): void => state.set({ hovered: null });
     const onclick = (): void => {
+      leave();
       camera.visit(node);
       // The button has just been replaced, and would take the keyboard's place with it.
       byId("selected").focus({ preventScroll: true });

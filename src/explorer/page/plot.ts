@@ -1,4 +1,5 @@
 import { polygonContains } from "d3-polygon";
+import { zoomIdentity } from "d3-zoom";
 import { type Box, boundsOf, contains, fitted, pointRadius } from "../geometry.ts";
 import { drawingOrder } from "../scene.ts";
 import { byId } from "./dom.ts";
@@ -18,11 +19,10 @@ export class Plot implements Screen {
   readonly element = byId("plot");
   readonly canvases = [...this.element.querySelectorAll("canvas")];
   frame: Box = { left: 0, top: 0, right: 0, bottom: 0 };
-  view: View = { k: 1, x: 0, y: 0 };
+  view: View = zoomIdentity;
   /** The lasso being drawn. */
   loop: Point[] = [];
-  /** Whether a drag is under way. */
-  held = false;
+
   /** Where each node is when the whole is in view. */
   pixels: Float32Array = new Float32Array();
   private painter = painterOf(this.canvases[1]);
@@ -30,6 +30,7 @@ export class Plot implements Screen {
   /** The view that the edges and points show; null if they are out of date. */
   private painted: View | null = null;
   private paintMs = 0;
+  private pixelRatio = 0;
   private frameRequest = 0;
   private restTimer = 0;
 
@@ -40,7 +41,9 @@ export class Plot implements Screen {
     state.watch(["layout"], () => this.fit());
     state.watch(["coloring", "selection", "dark", "showEdges"], () => this.load());
     state.watch(["hovered"], () => this.redraw());
-    new ResizeObserver(() => this.fit()).observe(this.element);
+    new ResizeObserver(() => {
+      if (this.element.clientWidth !== this.frame.right || this.element.clientHeight !== this.frame.bottom) this.fit();
+    }).observe(this.element);
     this.canvases[1].addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.canvases[1].addEventListener("webglcontextrestored", () => {
       this.painter = painterOf(this.canvases[1]);
@@ -79,11 +82,19 @@ export class Plot implements Screen {
     });
   }
 
+  /** Changes the view. `held` says that a drag is still under way. */
+  moveTo(view: View, held: boolean): void {
+    this.view = view;
+    clearTimeout(this.restTimer);
+    if (!held) this.restTimer = window.setTimeout(() => this.paintAndTime(), REST_MS);
+    this.redraw();
+  }
+
   /** Brings the picture up to date at the next frame. */
   redraw(): void {
     this.frameRequest ||= requestAnimationFrame(() => {
       this.frameRequest = 0;
-      clearTimeout(this.restTimer);
+      if (this.pixelRatio !== devicePixelRatio) this.fit();
       if (this.painted === null) this.paintAndTime();
       else if (this.painted !== this.view) this.follow(this.painted);
       drawMarks(this.canvases[2], this.state, this, this.loop);
@@ -102,12 +113,11 @@ export class Plot implements Screen {
 
   private fit(): void {
     const { clientWidth: width, clientHeight: height } = this.element;
-    if (this.pixels.length === 0 || width !== this.frame.right || height !== this.frame.bottom) {
-      const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-      for (const canvas of this.canvases) Object.assign(canvas, size);
-    }
+    this.pixelRatio = devicePixelRatio;
+    const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+    for (const canvas of this.canvases) Object.assign(canvas, size);
     this.frame = { left: 0, top: 0, right: width, bottom: height };
-    // The tools are above the points, and the hint is below.
+    // The top margin leaves room for the tools.
     const side = Math.min(48, width / 16);
     this.pixels = fitted(this.state.layout.points, { left: side, top: 66, right: width - side, bottom: height - side });
     this.load();
@@ -139,7 +149,6 @@ export class Plot implements Screen {
       const scale = k / painted.k;
       this.slide(`translate(${x - scale * painted.x}px, ${y - scale * painted.y}px) scale(${scale})`);
     }
-    if (!this.held) this.restTimer = window.setTimeout(() => this.paintAndTime(), REST_MS);
   }
 
   private slide(transform: string): void {
