@@ -12,6 +12,7 @@ const COMMON: InlineConfig = {
   dts: false,
   fixedExtension: false,
   logLevel: "warn",
+  checks: { pluginTimings: false },
   outputOptions: { banner: notices },
   // Valibot is a large file of which little is used: bundled, it costs nothing at start-up.
   deps: { alwaysBundle: ["valibot"], onlyBundle: false },

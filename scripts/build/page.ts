@@ -19,6 +19,7 @@ export async function buildPage(): Promise<void> {
     clean: false,
     dts: false,
     logLevel: "warn",
+    checks: { pluginTimings: false },
   });
   const [bundle] = chunks.filter((chunk) => chunk.type === "chunk");
   // A browser reads line ends as "\n" before it checks the hash.

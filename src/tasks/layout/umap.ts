@@ -45,8 +45,8 @@ export function umap(job: Job, lists: NeighbourLists, start: Float32Array, seed:
       longest = Math.max(longest, offsets[Math.min(row + GRAIN, count)] - offsets[row]);
     }
     const space = [pool, POOL_SIZE, runtime.alloc(Uint32Array, 2 * runtime.threads * longest), longest] as const;
-    let points = runtime.copy(startingPoints(start, seed));
-    let moved = runtime.alloc(Float32Array, points.length);
+    let points: Float32Array = runtime.copy(startingPoints(start, seed));
+    let moved: Float32Array = runtime.alloc(Float32Array, points.length);
     for (let epoch = 0; epoch < epochs; epoch++) {
       const done = epoch / epochs;
       const step = [1 - done, REPULSION * Math.min(1, 0.1 + done / GATHERING), epoch, seed] as const;
