@@ -1,0 +1,55 @@
+// The edges that the predictor hides from its own embedding, to learn from.
+import { NodevecError } from "../../base/errors.ts";
+import type { Random } from "../../base/random.ts";
+import { type Csr, csrFromArcs, findArc } from "../../graph/csr.ts";
+import { type Examples, splitEdges } from "../link-split.ts";
+
+/** Few, so that the graph which teaches is like the graph that is asked about. */
+const HIDDEN_SHARE = 0.1;
+/** More add nothing to a model of some twenty weights. */
+const MOST_HIDDEN = 20_000;
+
+export interface Lesson {
+  /** The graph without the hidden edges. */
+  residual: Csr;
+  /** The hidden edges, and about as many random non-edges. */
+  examples: Examples;
+}
+
+/** A split hides both arcs of a pair or neither. To learn how often an arc is returned, this hides some single ones. */
+function hideReturns({ residual, examples }: Lesson, share: number, random: Random): Lesson {
+  const { nodeCount, offsets, targets, weights, types } = residual;
+  const sources = new Uint32Array(targets.length);
+  for (let node = 0; node < nodeCount; node++) sources.fill(node, offsets[node], offsets[node + 1]);
+  const isHidden = new Uint8Array(targets.length);
+  for (let arc = 0; arc < targets.length; arc++) {
+    const back = random.uniform() < share ? findArc(residual, targets[arc], sources[arc]) : -1;
+    if (back >= 0 && !isHidden[back]) isHidden[arc] = 1;
+  }
+  const kept = (_: number, arc: number): boolean => !isHidden[arc];
+  const hidden = (ends: Uint32Array): Uint32Array => ends.filter((_, arc) => isHidden[arc]);
+  const arcs = { sources: sources.filter(kept), targets: targets.filter(kept), weights: weights?.filter(kept) ?? null };
+  return {
+    residual: { ...csrFromArcs(nodeCount, arcs, true), types },
+    examples: {
+      sources: Uint32Array.from([...hidden(sources), ...examples.sources]),
+      targets: Uint32Array.from([...hidden(targets), ...examples.targets]),
+      truth: Uint8Array.from([...isHidden.filter(Boolean), ...examples.truth]),
+    },
+  };
+}
+
+/**
+ * Null if the graph can teach nothing. A hidden bridge would leave its ends with no path, and teach that far nodes
+ * link, so only edges on cycles are hidden: a forest has none. A clique has no non-edges to tell them from.
+ */
+export function lessonOf(graph: Csr, random: Random): Lesson | null {
+  const share = Math.min(HIDDEN_SHARE, (MOST_HIDDEN * (graph.directed ? 1 : 2)) / graph.targets.length);
+  try {
+    const { residual, test: examples } = splitEdges(graph, share, random);
+    return graph.directed ? hideReturns({ residual, examples }, share, random) : { residual, examples };
+  } catch (error) {
+    if (error instanceof NodevecError) return null;
+    throw error;
+  }
+}

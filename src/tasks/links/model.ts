@@ -1,0 +1,57 @@
+// Logistic regression on link features, drawn towards the prior when there are few links to learn from.
+import type { Random } from "../../base/random.ts";
+import { Matrix } from "../../linalg/matrix.ts";
+import { pickRows } from "../../linalg/row-source.ts";
+import { binaryMembership } from "../classes.ts";
+import { binaryLogOdds, fitBinary } from "../logistic.ts";
+import type { LinearModel } from "../logistic-loss.ts";
+import { rankingScores } from "../metrics.ts";
+import { stratifiedFolds } from "../node-scores.ts";
+import { PRIOR } from "./features.ts";
+
+/** With this many examples of the rarer kind, what is learnt counts as much as the prior. */
+const PRIOR_STRENGTH = 50;
+const FOLDS = 4;
+
+/** Plain data, so that it outlives the kernel memory of its examples. */
+export interface LinkModel {
+  weights: ArrayLike<number>;
+  bias: number;
+}
+
+export function fitLinkModel(features: Matrix, truth: Uint8Array): LinkModel {
+  const links = truth.reduce((sum, isLink) => sum + isLink, 0);
+  const rarer = Math.min(links, truth.length - links);
+  if (rarer === 0) return PRIOR;
+  return features.runtime.scoped(() => {
+    const { weights, biases } = fitBinary(features, truth, 1);
+    const trust = rarer / (rarer + PRIOR_STRENGTH);
+    const mix = (learnt: number, prior: number = 0): number => trust * learnt + (1 - trust) * prior;
+    return {
+      weights: weights.row(0).map((weight, j) => mix(weight, PRIOR.weights[j])),
+      bias: mix(biases[0], PRIOR.bias + Math.log(links / (truth.length - links))),
+    };
+  });
+}
+
+export function linkLogOdds({ weights, bias }: LinkModel, features: Matrix): Float32Array {
+  const { runtime, columns } = features;
+  return runtime.scoped(() => {
+    const model: LinearModel = { weights: new Matrix(runtime, 1, columns), biases: Float32Array.of(bias) };
+    model.weights.data.set(weights);
+    return binaryLogOdds(model, features);
+  });
+}
+
+/** The AUC when each example is scored by a model that was fitted without it. */
+export function heldOutAuc(features: Matrix, truth: Uint8Array, random: Random): number {
+  const scores = new Float32Array(truth.length);
+  for (const { train, test } of stratifiedFolds(binaryMembership(truth), FOLDS, random)) {
+    features.runtime.scoped(() => {
+      const known = Uint8Array.from(train, (row) => truth[row]);
+      const found = linkLogOdds(fitLinkModel(pickRows(features, train), known), pickRows(features, test));
+      for (let i = 0; i < test.length; i++) scores[test[i]] = found[i];
+    });
+  }
+  return rankingScores(scores, truth).auc;
+}
