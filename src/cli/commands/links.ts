@@ -24,7 +24,7 @@ async function run(path: string, named: string[], flags: OptionValues): Promise<
   if (path === "-" && flags.pairs === "-") throw new NodevecError("The graph and --pairs cannot both come from stdin.");
   await checkWritable(flags.output ?? "-");
   const graph = await loadGraph(path, flags);
-  const reading = { nodes: graph.idTable, encoding: flags.encoding };
+  const reading = { graph, encoding: flags.encoding, signal: terminal.signal };
   const pairs = flags.pairs === undefined ? undefined : await readPairs(flags.pairs, reading);
   const nodes = named.length > 0 ? named : undefined;
   const found = await links(graph, { ...method, ...own, ...terminal, workers, pairs, nodes });

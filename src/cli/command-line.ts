@@ -1,0 +1,33 @@
+// The `embed` command that repeats a run of a comparison.
+import { Command, type OptionValues } from "commander";
+import { flagOf } from "../base/words.ts";
+import type { RunResult } from "../tasks/compare/summary.ts";
+import { addGraphFlags } from "./graph-flags.ts";
+
+/** This format holds any ids, and keeps the model. */
+const OUTPUT = "embedding.safetensors";
+
+/** One word for a POSIX shell, whatever it holds. */
+function shellWord(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+function flagWords(flag: string, value: unknown): string[] {
+  if (value === undefined || value === false) return [];
+  return value === true ? [flag] : [flag, String(value)];
+}
+
+/** The flags that were given for reading the graph. */
+function graphWords(flags: OptionValues): string[] {
+  const { options } = addGraphFlags(new Command());
+  return options.flatMap((option) => {
+    const value = flags[option.attributeName()];
+    return flagWords(option.long as string, option.negate ? value === false : value);
+  });
+}
+
+export function embedCommandLine(path: string, flags: OptionValues, { method, options }: RunResult): string {
+  const graph = /^-./.test(path) ? `./${path}` : path;
+  const own = Object.entries({ method, ...options }).flatMap(([name, value]) => flagWords(flagOf(name), value));
+  return ["nodevec", "embed", graph, ...graphWords(flags), ...own, "-o", OUTPUT].map(shellWord).join(" ");
+}

@@ -1,0 +1,49 @@
+// The last step of a comparison: tie outcomes to runs, and name the best.
+import { NodevecError } from "../../base/errors.ts";
+import { flagOf } from "../../base/words.ts";
+import { summarise } from "../metrics.ts";
+import type { Run } from "./runs.ts";
+import type { Outcome, Problem, Score } from "./trial.ts";
+
+type Entrant = Omit<Run, "recipe">;
+
+export interface RunResult extends Entrant {
+  /** The main metric, averaged over the training ratios. */
+  score: number;
+  scores: Score[];
+  seconds: number;
+}
+
+export interface Comparison {
+  task: Problem["task"];
+  /** What `main` and `second` are in each score. */
+  metrics: { main: string; second: string };
+  /** In the order in which they were listed. */
+  results: RunResult[];
+  failures: (Entrant & { failure: string })[];
+  best: RunResult;
+}
+
+const METRICS = { nodes: { main: "Micro-F1", second: "Macro-F1" }, links: { main: "AUC", second: "average precision" } };
+
+/** "node2vec p=1 q=0.5". */
+export function runName({ method, varied }: Pick<Run, "method" | "varied">): string {
+  return [method, ...Object.entries(varied).map(([name, value]) => `${flagOf(name).slice(2)}=${value}`)].join(" ");
+}
+
+/** Of equal scores, the run that was listed first is best. */
+export function summariseRuns(task: Problem["task"], runs: Run[], outcomes: Outcome[]): Comparison {
+  const results: Comparison["results"] = [];
+  const failures: Comparison["failures"] = [];
+  for (const [i, { method, varied, options }] of runs.entries()) {
+    const outcome = outcomes[i];
+    if ("failure" in outcome) failures.push({ method, varied, options, ...outcome });
+    else {
+      const score = summarise(outcome.scores.map(({ main }) => main.mean)).mean;
+      results.push({ method, varied, options, score, ...outcome });
+    }
+  }
+  if (results.length === 0) throw new NodevecError(`No run gave a score. ${failures[0].failure}`);
+  const best = results.reduce((leader, result) => (result.score > leader.score ? result : leader));
+  return { task, metrics: METRICS[task], results, failures, best };
+}

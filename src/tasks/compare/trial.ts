@@ -1,0 +1,54 @@
+// The second step of a comparison: do one run. Splits depend on the problem alone, so every run meets the same.
+import { NodevecError } from "../../base/errors.ts";
+import type { Settings } from "../../base/options.ts";
+import type { Csr } from "../../graph/csr.ts";
+import { pickRows } from "../../linalg/row-source.ts";
+import type { Fit } from "../../methods/method.ts";
+import { fitRecipe, type Recipe } from "../../methods/recipe.ts";
+import { type Job, partOf } from "../../runtime/job.ts";
+import type { Labelled } from "../classes.ts";
+import { type LinkScoreSettings, scoreLinks } from "../link-scores.ts";
+import type { Summary } from "../metrics.ts";
+import { type nodeScoreOptions, scoreNodes } from "../node-scores.ts";
+
+/** What every run of a comparison is given: plain data. */
+export type Problem =
+  | { task: "nodes"; graph: Csr; labelled: Omit<Labelled, "names">; settings: Settings<typeof nodeScoreOptions> }
+  | { task: "links"; graph: Csr; settings: LinkScoreSettings };
+
+/** Micro-F1 and Macro-F1 at one training ratio, or AUC and average precision. */
+export interface Score {
+  /** Null for link prediction. */
+  ratio: number | null;
+  main: Summary;
+  second: Summary;
+}
+
+/** `seconds` is the time of one embedding. A method that cannot take the graph gives its reason. */
+export type Outcome = { scores: Score[]; seconds: number } | { failure: string };
+
+async function scoreRecipe(job: Job, problem: Problem, recipe: Recipe): Promise<Outcome> {
+  const times: number[] = [];
+  const embed = async (part: Job, graph: Csr): Promise<Fit> => {
+    const began = performance.now();
+    const fit = await fitRecipe(part, graph, recipe);
+    times.push((performance.now() - began) / 1000);
+    return fit;
+  };
+  const timed = (scores: Score[]): Outcome => ({ scores, seconds: times.reduce((a, b) => a + b) / times.length });
+  if (problem.task === "links") {
+    const { scores } = await scoreLinks(job, problem.graph, embed, problem.settings);
+    return timed(scores.map(({ auc, averagePrecision }) => ({ ratio: null, main: auc, second: averagePrecision })));
+  }
+  const { graph, labelled, settings } = problem;
+  const { vectors } = await embed({ ...partOf(job, "run", 0, 0.7), note: job.note }, graph);
+  const scores = scoreNodes(partOf(job, "run", 0.7, 1), pickRows(vectors, labelled.rows), labelled.membership, settings);
+  return timed(scores.map(({ ratio, microF1, macroF1 }) => ({ ratio, main: microF1, second: macroF1 })));
+}
+
+export function tryRecipe(job: Job, problem: Problem, recipe: Recipe): Promise<Outcome> {
+  return scoreRecipe(job, problem, recipe).catch((error) => {
+    if (error instanceof NodevecError) return { failure: error.message };
+    throw error;
+  });
+}
