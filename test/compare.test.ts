@@ -52,10 +52,15 @@ describe("compare", () => {
     const name = "it's $(a) graph.txt";
     const folder = scratch({ [name]: Array.from(graph.edges(), ([u, v]) => `${u};${v}\n`).join("") });
     const flags = "--delimiter ; --no-header --methods netmf --grid dimensions=4,8 --repeats 1 --chart c.svg";
-    const line = nodevec(folder, ["compare", name, ...flags.split(" ")]).stdout.trim().split("\n").at(-1);
+    const line = nodevec(folder, ["compare", name, ...flags.split(" ")])
+      .stdout.trim()
+      .split("\n")
+      .at(-1);
     expect(line).toContain("--delimiter ';' --no-header --method netmf");
     const env = { NODE: process.execPath, CLI };
-    expect(spawnSync("/bin/sh", ["-c", `nodevec() { "$NODE" "$CLI" "$@"; }; ${line}`], { cwd: folder, env }).status).toBe(0);
+    expect(
+      spawnSync("/bin/sh", ["-c", `nodevec() { "$NODE" "$CLI" "$@"; }; ${line}`], { cwd: folder, env }).status,
+    ).toBe(0);
     expect(readdirSync(folder).sort()).toEqual(["c.svg", "embedding.safetensors", name]);
     expect(readFileSync(join(folder, "c.svg"), "utf8")).toContain("AUC by dimensions");
   });

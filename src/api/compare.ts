@@ -31,7 +31,11 @@ type ProblemOptions = Partial<Settings<typeof compareOptions>> & { labels?: Labe
 export type CompareOptions = ProblemOptions & Contest & RunOptions & { runner?: Runner };
 
 /** What the runs are scored on: classification if there are labels, else link prediction. */
-export function problemOf(graph: Graph, { labels, seed, ...given }: ProblemOptions, note?: RunOptions["onNote"]): Problem {
+export function problemOf(
+  graph: Graph,
+  { labels, seed, ...given }: ProblemOptions,
+  note?: RunOptions["onNote"],
+): Problem {
   const { feature } = settle(compareOptions, given, "compare");
   if (graph.nodeCount === 0) throw new NodevecError("The graph has no nodes.");
   if (labels) {

@@ -47,7 +47,10 @@ function askPairs({ idTable }: Graph, given: NonNullable<LinksOptions["pairs"]>,
   const pairs = Array.from(given, ([u, v]) => [String(u), String(v)]);
   const [sources, targets] = [0, 1].map((end) => Int32Array.from(pairs, (pair) => idTable.indexOf(pair[end])));
   const isKnown = (_: unknown, i: number): boolean => sources[i] >= 0 && targets[i] >= 0;
-  const known = { sources: new Uint32Array(sources.filter(isKnown)), targets: new Uint32Array(targets.filter(isKnown)) };
+  const known = {
+    sources: new Uint32Array(sources.filter(isKnown)),
+    targets: new Uint32Array(targets.filter(isKnown)),
+  };
   const unknown = pairs.length - known.sources.length;
   if (unknown > 0) {
     const first = pairs.findIndex((pair, i) => !isKnown(pair, i));

@@ -28,9 +28,17 @@ function alongOption(results: RunResult[], option: string): Layout {
   const axis = { steps: values.map(String), xLabel: flagOf(option).slice(2), joined };
   const titles = results[0].scores.map(trainedOn);
   if (series.length === 1) {
-    return { ...axis, series: titles, panels: [{ title: series[0], lines: titles.map((_, i) => lineOf(series[0], i)) }] };
+    return {
+      ...axis,
+      series: titles,
+      panels: [{ title: series[0], lines: titles.map((_, i) => lineOf(series[0], i)) }],
+    };
   }
-  return { ...axis, series, panels: titles.map((title, i) => ({ title, lines: series.map((name) => lineOf(name, i)) })) };
+  return {
+    ...axis,
+    series,
+    panels: titles.map((title, i) => ({ title, lines: series.map((name) => lineOf(name, i)) })),
+  };
 }
 
 function alongRatios(results: RunResult[]): Layout {

@@ -58,7 +58,9 @@ function drawPanel(chart: LineChart, index: number, width: number, ticks: number
   // Series stand a little apart, so that their bars do not hide each other.
   const shiftOf = (series: number): number => (series - (lines.length - 1) / 2) * Math.min(3, 18 / lines.length);
   return [
-    ...ticks.map((tick) => tag("line", { x1: left, x2: left + width, y1: yOf(tick), y2: yOf(tick), stroke: LIGHT.faint })),
+    ...ticks.map((tick) =>
+      tag("line", { x1: left, x2: left + width, y1: yOf(tick), y2: yOf(tick), stroke: LIGHT.faint }),
+    ),
     ...(index > 0 ? [] : ticks.map((tick) => textTag(tick.toFixed(digits), left - 8, yOf(tick) + 4, tickText))),
     ...chart.steps.map((step, i) => textTag(step, xOf(i), bottom + 18, { ...CENTRED, fill: LIGHT.muted })),
     textTag(title, left + width / 2, FRAME.top - 12, CENTRED),

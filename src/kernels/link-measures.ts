@@ -1,14 +1,6 @@
 // How the two nodes of a pair are joined. The "flow" of a path is the product of 1 ÷ degree over its inner nodes.
 import { f32At, rowAt, setF32, u32At } from "./lib/memory";
-import {
-  atLeastFaint,
-  degreeOf,
-  Network,
-  Spread,
-  spreadAt,
-  spreadTwoSteps,
-  stepOf,
-} from "./lib/neighbourhood";
+import { atLeastFaint, degreeOf, Network, Spread, spreadAt, spreadTwoSteps, stepOf } from "./lib/neighbourhood";
 
 // The columns of the output: `MEASURES` in tasks/links.
 const DISTANCE = 0;
@@ -123,7 +115,9 @@ function searchBetween(network: Network, left: Spread, right: Spread, out: usize
 
 function areJoined(network: Network, u: u32, v: usize): bool {
   const offsets = network.offsets;
-  return countShared(v, v + 4, rowStart(offsets, network.targets, u), rowStart(offsets, network.targets, u + 1), 0, 0) > 0;
+  return (
+    countShared(v, v + 4, rowStart(offsets, network.targets, u), rowStart(offsets, network.targets, u + 1), 0, 0) > 0
+  );
 }
 
 /** Fills a zeroed row of `out` for each pair of two different nodes. Pairs of one source should stand together. */
@@ -153,7 +147,14 @@ export function measurePairs(
     }
     const uEnd = rowStart(offsets, ends, u + 1);
     const vEnd = rowStart(offsets, ends, v + 1);
-    const shared = countShared(rowStart(offsets, ends, u), uEnd, rowStart(offsets, ends, v), vEnd, network.shares, row + 4 * FLOW);
+    const shared = countShared(
+      rowStart(offsets, ends, u),
+      uEnd,
+      rowStart(offsets, ends, v),
+      vEnd,
+      network.shares,
+      row + 4 * FLOW,
+    );
     const farFlow = threeStepFlow(network, twoSteps, v);
     setF32(row, SHARED, shared);
     setF32(row, THREE_STEP_FLOW, farFlow);

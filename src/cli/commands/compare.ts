@@ -23,7 +23,9 @@ function parseGrid(axes: string[]): Grid {
   const grid: Record<string, unknown[]> = {};
   for (const axis of axes) {
     const [, spelt, values] = /^([^=]+)=(.+)$/.exec(axis) ?? [];
-    const name = Object.keys(methodOptions).find((known) => known !== "method" && flagOf(known) === flagOf(spelt ?? ""));
+    const name = Object.keys(methodOptions).find(
+      (known) => known !== "method" && flagOf(known) === flagOf(spelt ?? ""),
+    );
     if (!name) {
       throw new NodevecError(`--grid takes a method's option and its values, as in q=0.5,1,2, not ${quote(axis)}.`);
     }
@@ -40,7 +42,11 @@ function print(json: boolean | undefined, comparison: Comparison, command: strin
   const splits = counted(best.scores[0].main.runs.length, "split");
   const title = `${task === "nodes" ? "Node classification" : "Link prediction"}: ${metrics.main} over ${splits}`;
   printReport(json, { ...comparison, command }, title, [
-    ["run", ...best.scores.map(({ ratio }) => (ratio === null ? metrics.main : `trained on ${showShare(ratio)}`)), "time"],
+    [
+      "run",
+      ...best.scores.map(({ ratio }) => (ratio === null ? metrics.main : `trained on ${showShare(ratio)}`)),
+      "time",
+    ],
     ...results
       .toSorted((a, b) => b.score - a.score)
       .map((run) => [runName(run), ...run.scores.map(({ main }) => showSummary(main)), `${run.seconds.toFixed(2)} s`]),

@@ -24,7 +24,10 @@ export interface Comparison {
   best: RunResult;
 }
 
-const METRICS = { nodes: { main: "Micro-F1", second: "Macro-F1" }, links: { main: "AUC", second: "average precision" } };
+const METRICS = {
+  nodes: { main: "Micro-F1", second: "Macro-F1" },
+  links: { main: "AUC", second: "average precision" },
+};
 
 /** "node2vec p=1 q=0.5". */
 export function runName({ method, varied }: Pick<Run, "method" | "varied">): string {

@@ -42,7 +42,12 @@ async function scoreRecipe(job: Job, problem: Problem, recipe: Recipe): Promise<
   }
   const { graph, labelled, settings } = problem;
   const { vectors } = await embed({ ...partOf(job, "run", 0, 0.7), note: job.note }, graph);
-  const scores = scoreNodes(partOf(job, "run", 0.7, 1), pickRows(vectors, labelled.rows), labelled.membership, settings);
+  const scores = scoreNodes(
+    partOf(job, "run", 0.7, 1),
+    pickRows(vectors, labelled.rows),
+    labelled.membership,
+    settings,
+  );
   return timed(scores.map(({ ratio, microF1, macroF1 }) => ({ ratio, main: microF1, second: macroF1 })));
 }
 

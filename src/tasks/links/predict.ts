@@ -123,7 +123,8 @@ export async function predictLinks(
     if ("pairs" in question) return { auc, model: fitLinkModel(rows, truth) };
     return { auc, model: fitRanking(features, from, candidateCount(graph, question.top), random) };
   };
-  if (!lesson) job.note("No held-out AUC: the graph has no cycle, or nearly every edge. Links are scored by a fixed rule.");
+  if (!lesson)
+    job.note("No held-out AUC: the graph has no cycle, or nearly every edge. Links are scored by a fixed rule.");
   const { model, auc } = lesson ? runtime.scoped(() => learn(lesson)) : { model: PRIOR, auc: null };
   const features = new LinkFeatures(new Neighbourhoods(runtime, graph), unit);
   if ("pairs" in question) return { auc, scores: scorePairs(job, features, model, question.pairs) };
