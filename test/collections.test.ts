@@ -60,6 +60,7 @@ describe("a TU folder", () => {
     [{ "T_node_labels.txt": "0\n" }, "1 label for 6 nodes"],
     [{ "T_edge_labels.txt": "0\n" }, "1 label for 6 listed edges"],
     [{ "T_graph_indicator.txt": "" }, "empty"],
+    [{ "T_A.txt": "" }, "holds no edges"],
     [{ "U_A.txt": "1, 2\n" }, "holds both"],
   ])("is refused with %j", async (change, message) => {
     await expect(readCollection(scratch({ ...TU, ...change }))).rejects.toThrow(message);
@@ -132,7 +133,9 @@ describe("the commands", () => {
     expect(run("embed-graphs new --model m.safetensors -o n.emb").status).toBe(0);
     const [model, placed] = [await readEmbedding(join(cwd, "m.safetensors")), await readEmbedding(join(cwd, "n.emb"))];
     expect(placed.get("square.csv")).toEqual(model.get(1));
-    expect(JSON.parse(run("evaluate graphs m.safetensors --labels tu --json").stdout).accuracy.mean).toBe(1);
+    expect(JSON.parse(run("evaluate graphs m.safetensors --labels tu --repeats 1 --json").stdout).accuracy.mean).toBe(
+      1,
+    );
     expect(run("classify m.safetensors --labels some.txt").stdout).toMatch(/^23\tring\t.*\n24\tstar\t/m);
     expect(run("similar m.safetensors 23 --top 1").stdout).toMatch(/^23\t\d*[13579]\t/m);
     expect(run("cluster m.safetensors --k 2").stdout.trim().split("\n")).toHaveLength(25);
@@ -141,7 +144,7 @@ describe("the commands", () => {
 
   test("score a collection directly, embed subgraphs, and refuse what cannot work", () => {
     const [cwd, run] = ringsAndStars();
-    expect(run("evaluate graphs tu").stdout).toMatch(/logistic regression +1\.000/);
+    expect(run("evaluate graphs tu --dimensions 8").stdout).toMatch(/logistic regression +1\.000/);
     expect(run("embed-graphs tu/S_A.txt --subgraphs some.txt --dimensions 2").stdout).toMatch(/^2 2\nring .*\nstar /);
     expect(run("embed-graphs tu --method deepwalk -o x.emb").stderr).toContain("--method needs --subgraphs");
     expect(run("embed-graphs some.txt -o x.emb").stderr).toContain("no such folder");

@@ -109,7 +109,7 @@ describe("embedGraphs", () => {
     const model = await embedGraphs(tangles.slice(0, 40), { dimensions: 16 });
     const unseen = await embedGraphs(tangles.slice(400), { model });
     const labels = range(200).map((i) => [i, i % 2]);
-    expect((await evaluateGraphs(unseen, labels)).accuracy.mean).toBeGreaterThan(0.97);
+    expect((await evaluateGraphs(unseen, labels, { repeats: 1 })).accuracy.mean).toBeGreaterThan(0.97);
   });
 
   test("takes more graphs than it learns from", async () => {
@@ -175,6 +175,7 @@ describe("evaluateGraphs", () => {
     const { accuracy, baseline } = await evaluateGraphs(
       noise,
       labelsBy((i) => i % 2),
+      { repeats: 1 },
     );
     expect([accuracy.runs.length, baseline]).toEqual([10, 0.5]);
     expect(accuracy.mean).toBeLessThan(0.62);

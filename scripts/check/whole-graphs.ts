@@ -6,8 +6,6 @@ import { expectFigure } from "../lib/figures.ts";
 import { nodevec, python, scratchFolder } from "../lib/run.ts";
 
 const TARGETS = { mutag: 0.85, ptc_mr: 0.6, proteins: 0.73 };
-/** The two small sets move by 0.02 from one choice of folds to the next. */
-const REPEATS = { mutag: 10, ptc_mr: 10, proteins: 2 };
 /** Another classifier on other folds may fall this far short. */
 const PEER_MARGIN = 0.02;
 
@@ -19,7 +17,7 @@ const direct = join(scratch, "direct.emb");
 for (const name of ["mutag", "ptc_mr", "proteins"] as const) {
   const folder = join(data, name);
   nodevec("embed-graphs", folder, "-o", model, "--workers", 2);
-  const scored = nodevec("evaluate", "graphs", model, "--labels", folder, "--repeats", REPEATS[name], "--json");
+  const scored = nodevec("evaluate", "graphs", model, "--labels", folder, "--json");
   expectFigure(`${name}: accuracy`, JSON.parse(scored.stdout).accuracy.mean, "≥", TARGETS[name]);
 
   nodevec("embed-graphs", folder, "--model", model, "-o", placed);

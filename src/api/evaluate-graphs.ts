@@ -8,7 +8,7 @@ import { classSizes, isMultiLabel, type Membership, matchLabels } from "../tasks
 import { logisticWork } from "../tasks/logistic.ts";
 import type { Summary } from "../tasks/metrics.ts";
 import { vectorsOf } from "../tasks/vectors.ts";
-import { graphScoreOptions } from "../tasks/whole/graph-scores.ts";
+import { graphScoreOptions, usualRepeats } from "../tasks/whole/graph-scores.ts";
 import type { CollectionInput } from "./collection.ts";
 import { embedGraphs } from "./embed-graphs.ts";
 import { type LabelsInput, toLabels } from "./labels.ts";
@@ -44,10 +44,11 @@ export async function evaluateGraphs(
 ): Promise<GraphEvaluation> {
   const [run, given] = splitOptions(options);
   const settings = settle(graphScoreOptions, given, "evaluate graphs");
-  const { folds, repeats, seed } = settings;
+  const { folds, seed } = settings;
   const embedding = input instanceof Embedding ? input : await embedGraphs(input, { ...run, seed });
   const { rows, membership, names } = matchLabels(embedding.idTable, toLabels(labels), run.onNote);
   checkClasses(membership, rows.length, folds);
+  const repeats = settings.repeats ?? usualRepeats(rows.length);
   const vectors = vectorsOf(embedding, rows);
   const work = folds * repeats * logisticWork(vectors.values.length, names.length);
   const order = { vectors, membership, settings };

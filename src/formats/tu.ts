@@ -126,6 +126,7 @@ export async function parseTu(files: TuFiles, directed: boolean): Promise<Collec
     targets[length++] = places[target];
     return places[source];
   });
+  if (length === 0) throw faultAt(files.edges.name, 0, "it holds no edges. Check the file.");
   const labels = files.edgeLabels ? await readCodes(files.edgeLabels, length, "listed edge") : null;
   const codes = files.nodeLabels ? await readCodes(files.nodeLabels, places.length, "node") : null;
   const nodeLabels = codes && new Uint32Array(codes.length);

@@ -12,7 +12,7 @@ import { scoreSplits, splitSeedOption, stratifiedFolds } from "../node-scores.ts
 
 export const graphScoreOptions = {
   folds: integer(2, 1000, 10, "folds of the cross-validation"),
-  repeats: integer(1, 1000, 1, "times to cross-validate, each with other folds"),
+  repeats: integer(1, 1000, undefined, "times to cross-validate, each with other folds (default: 1 to 10, by size)"),
   regularization: real(1e-9, 1e9, undefined, "strength of the L2 penalty, 1 ÷ C (default: chosen in each fold)"),
   seed: splitSeedOption,
 };
@@ -22,6 +22,11 @@ const PENALTIES = [16, 4, 1, 1 / 4, 1 / 16];
 const INNER_FOLDS = 5;
 /** The best penalty hardly moves with more rows than this. */
 const MOST_VALIDATED = 4096;
+
+/** On a few hundred graphs the choice of folds moves the accuracy by 0.02, so they are tested 2,000 times in all. */
+export function usualRepeats(graphs: number): number {
+  return Math.min(10, Math.ceil(2000 / graphs));
+}
 
 /** The penalty that cross-validates best on the rows `train`. No other row is looked at. */
 function choosePenalty(features: Matrix, membership: Membership, train: Uint32Array, random: Random): number {
@@ -40,7 +45,7 @@ export function scoreGraphs(
   job: Job,
   features: Matrix,
   membership: Membership,
-  { folds, repeats, regularization, seed }: Settings<typeof graphScoreOptions>,
+  { folds, repeats = usualRepeats(features.rows), regularization, seed }: Settings<typeof graphScoreOptions>,
 ): Summary {
   const runs: number[] = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
