@@ -4,10 +4,10 @@ import type { Matrix } from "../../linalg/matrix.ts";
 import { cross, multiply } from "../../linalg/products.ts";
 import { symmetricEigen } from "../../linalg/symmetric.ts";
 import type { Job } from "../../runtime/job.ts";
-import { kMeans } from "../k-means.ts";
+import { kMeans, refineClusters, sampleRows } from "../k-means.ts";
 import { everyRow, topK } from "../top-k.ts";
 import { loadVectors, type Vectors } from "../vectors.ts";
-import { approximateNeighbours, type NeighbourLists } from "./forest.ts";
+import { approximateNeighbours, type Effort, type NeighbourLists, ROUGH, THOROUGH } from "./forest.ts";
 import { umap } from "./umap.ts";
 
 export interface LayoutRequest {
@@ -32,8 +32,8 @@ export interface Layout {
 const EXACT_ROWS = 4096;
 const NEIGHBOURS = 15;
 const NO_NEIGHBOURS = { indices: new Int32Array(), scores: new Float32Array() };
-/** Clusters are only for colour, so a large embedding gets one short try. */
-const QUICK_CLUSTERS = { restarts: 1, maxIterations: 15 };
+/** Clusters are only for colour, so a large embedding finds their centres on a sample. */
+const CLUSTER_SAMPLE = 4096;
 
 function inPlane(matrix: Matrix): Float32Array {
   const points = new Float32Array(2 * matrix.rows);
@@ -53,11 +53,18 @@ function principalPlane(matrix: Matrix): Float32Array {
   });
 }
 
-function cosineNeighbours(job: Job, unit: Matrix, seed: number): NeighbourLists {
-  if (unit.rows > EXACT_ROWS) return approximateNeighbours(job, unit, NEIGHBOURS, seed);
+function cosineNeighbours(job: Job, unit: Matrix, seed: number, effort: Effort): NeighbourLists {
+  if (unit.rows > EXACT_ROWS) return approximateNeighbours(job, unit, NEIGHBOURS, seed, effort);
   const k = Math.min(NEIGHBOURS, unit.rows - 1);
   const { indices, scores } = k > 0 ? topK(unit, unit, k, { own: everyRow(unit.rows) }) : NO_NEIGHBOURS;
   return { k, rows: job.runtime.copy(new Uint32Array(indices)), scores: job.runtime.copy(scores) };
+}
+
+/** The cluster of each row. It centres `unit`. */
+function clustersOf(unit: Matrix, k: number, random: Random): Uint32Array {
+  const sample = sampleRows(unit.subtractRow(unit.meanRow()), CLUSTER_SAMPLE, random);
+  const { of, centres } = kMeans(sample, k, random, { restarts: 2 });
+  return sample === unit ? of : refineClusters(unit, centres, { maxIterations: 1 }).of;
 }
 
 export function layOut(job: Job, { vectors, layouts, neighbours, clusters, seed }: LayoutRequest): Layout {
@@ -65,15 +72,12 @@ export function layOut(job: Job, { vectors, layouts, neighbours, clusters, seed 
   const found: Record<string, Float32Array> = { plain: inPlane(matrix) };
   if (layouts.some((name) => name !== "plain")) found.pca = principalPlane(matrix);
   const unit = matrix.set(vectors.values).normaliseRows();
-  const lists = neighbours || layouts.includes("umap") ? cosineNeighbours(job, unit, seed) : null;
+  const lists =
+    neighbours || layouts.includes("umap") ? cosineNeighbours(job, unit, seed, neighbours ? THOROUGH : ROUGH) : null;
   if (lists && layouts.includes("umap")) found.umap = umap(job, lists, found.pca, seed);
-  const effort = {
-    ...(unit.rows > EXACT_ROWS && QUICK_CLUSTERS),
-    onProgress: (done: number) => job.progress("clustering", done),
-  };
   return {
     points: layouts.map((name) => found[name]),
     neighbours: neighbours && lists ? { ...lists, rows: lists.rows.slice(), scores: lists.scores.slice() } : null,
-    clusters: clusters > 0 ? kMeans(unit.subtractRow(unit.meanRow()), clusters, new Random(seed), effort).of : null,
+    clusters: clusters > 0 ? clustersOf(unit, clusters, new Random(seed)) : null,
   };
 }
