@@ -14,7 +14,7 @@ function wireHeading(state: State): void {
   const { ids, edges, dimensions, layouts, colorings } = state.scene;
   const sizes = [counted(ids.length, "node"), edges && counted(edges.count, "edge"), counted(dimensions, "dimension")];
   byId("title").textContent = document.title;
-  byId("summary").textContent = sizes.filter(Boolean).join(" · ");
+  byId("summary").textContent = sizes.flatMap((size) => size?.replace(" ", "\u00a0") ?? []).join(" · ");
   const namesOf = (choices: { name: string }[]): string[] => choices.map(({ name }) => name);
   fillChoices(byId("layouts"), namesOf(layouts), (index) => state.set({ layout: layouts[index] }));
   fillChoices(byId("colorings"), namesOf(colorings), (index) => {

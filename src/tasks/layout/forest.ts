@@ -16,7 +16,7 @@ export interface Effort {
 }
 
 /** For lists that a person will read, and for UMAP, which is hardly changed by a few wrong neighbours. */
-export const THOROUGH: Effort = { trees: 8, rounds: 6 };
+export const THOROUGH: Effort = { trees: 8, rounds: 10 };
 export const ROUGH: Effort = { trees: 4, rounds: 2 };
 
 const STAGE = "finding neighbours";
