@@ -62,7 +62,6 @@ async function run(job: Job, graph: Csr, settings: Chosen): Promise<Fit> {
     seed,
     landmarks: settings.landmarks ?? Math.max(affordable, fewestLandmarks(graph, dimensions)),
     entries: settings.landmarks ? 2 ** 27 : Math.max(12e6, 128 * graph.nodeCount),
-    cycles: 2,
   });
   const walks = rank === 0 ? "exact walks" : `walks approximated by ${counted(rank, "eigenpair")}`;
   job.note(`netmf: window ${windowSize}, ${walks}, ${counted(landmarks, "column")} of the matrix.`);

@@ -4,11 +4,12 @@ import { Random } from "../../base/random.ts";
 import { type Csr, type Rows, rowSums, transpose } from "../../graph/csr.ts";
 import { Matrix } from "../../linalg/matrix.ts";
 import { loadRows, sparseMultiply } from "../../linalg/products.ts";
-import { type Operator, type SpectralOptions, topSingular } from "../../linalg/spectral.ts";
+import { type Operator, topSingular } from "../../linalg/spectral.ts";
 import { type Job, partOf } from "../../runtime/job.ts";
 import type { Columns } from "./walk-matrix.ts";
 
-export interface LandmarkOptions extends SpectralOptions {
+export interface LandmarkOptions {
+  seed: number;
   dimensions: number;
   /** The most columns to take. */
   landmarks: number;
@@ -57,12 +58,12 @@ export function factoriseLogarithm(
   job: Job,
   graph: Csr,
   columns: Columns,
-  { dimensions, landmarks, entries, ...options }: LandmarkOptions,
+  { dimensions, landmarks, entries, seed }: LandmarkOptions,
 ): { vectors: Matrix; landmarks: number } {
   const { runtime } = job;
   const size = graph.nodeCount;
   const degrees = rowSums(graph);
-  const linked = new Random(options.seed, 1).permutation(size).filter((node) => degrees[node] > 0);
+  const linked = new Random(seed, 1).permutation(size).filter((node) => degrees[node] > 0);
   const sample = sampleColumns(
     partOf(job, "factorising", 0, 0.5),
     size,
@@ -80,8 +81,10 @@ export function factoriseLogarithm(
       times: (block: Matrix, out: Matrix) => sparseMultiply(byNode, block, out),
       transposeTimes: (block: Matrix, out: Matrix) => sparseMultiply(sample, block, out),
     };
+    // In a large, dense sample the last singular values are mostly noise, and not worth a second cycle.
+    const cycles = sample.targets.length > Math.max(2e6, (size * taken) / 4) ? 1 : 2;
     const onProgress = (fraction: number): void => job.progress("factorising", 0.5 + 0.49 * fraction);
-    const { values, left } = topSingular(runtime, operator, Math.min(dimensions, taken), { ...options, onProgress });
+    const { values, left } = topSingular(runtime, operator, Math.min(dimensions, taken), { seed, cycles, onProgress });
     vectors.setColumns(
       0,
       left.scaleColumns(values.map((value) => Math.sqrt(value * Math.sqrt(linked.length / taken)))),
