@@ -14,10 +14,12 @@ export interface Lesson {
   residual: Csr;
   /** The hidden edges, and about as many random non-edges. */
   examples: Examples;
+  /** Whether the graph is so nearly a forest that its few edges on cycles cannot stand for the rest. */
+  isScant: boolean;
 }
 
 /** A split hides both arcs of a pair or neither. To learn how often an arc is returned, this hides some single ones. */
-function hideReturns({ residual, examples }: Lesson, share: number, random: Random): Lesson {
+function hideReturns({ residual, examples, isScant }: Lesson, share: number, random: Random): Lesson {
   const { nodeCount, offsets, targets, weights, types } = residual;
   const sources = new Uint32Array(targets.length);
   for (let node = 0; node < nodeCount; node++) sources.fill(node, offsets[node], offsets[node + 1]);
@@ -30,6 +32,7 @@ function hideReturns({ residual, examples }: Lesson, share: number, random: Rand
   const hidden = (ends: Uint32Array): Uint32Array => ends.filter((_, arc) => isHidden[arc]);
   const arcs = { sources: sources.filter(kept), targets: targets.filter(kept), weights: weights?.filter(kept) ?? null };
   return {
+    isScant,
     residual: { ...csrFromArcs(nodeCount, arcs, true), types },
     examples: {
       sources: Uint32Array.from([...hidden(sources), ...examples.sources]),
@@ -46,8 +49,9 @@ function hideReturns({ residual, examples }: Lesson, share: number, random: Rand
 export function lessonOf(graph: Csr, random: Random): Lesson | null {
   const share = Math.min(HIDDEN_SHARE, (MOST_HIDDEN * (graph.directed ? 1 : 2)) / graph.targets.length);
   try {
-    const { residual, test: examples } = splitEdges(graph, share, random);
-    return graph.directed ? hideReturns({ residual, examples }, share, random) : { residual, examples };
+    const { residual, test: examples, hiddenShare } = splitEdges(graph, share, random);
+    const lesson = { residual, examples, isScant: hiddenShare < share / 2 };
+    return graph.directed ? hideReturns(lesson, share, random) : lesson;
   } catch (error) {
     if (error instanceof NodevecError) return null;
     throw error;

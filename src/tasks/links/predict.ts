@@ -32,6 +32,9 @@ const FEWEST_CANDIDATES = 40;
 /** A small graph can afford more candidates: up to this many in all, and for each node. */
 const SPARE_CANDIDATES = { all: 500_000, each: 200 };
 
+const NOTHING_TO_LEARN =
+  "No held-out AUC: a tree or a clique has no edge to hide and learn from. Links are scored by a fixed rule.";
+
 function candidateCount(graph: Csr, top: number): number {
   const spare = Math.min(SPARE_CANDIDATES.each, Math.floor(SPARE_CANDIDATES.all / graph.nodeCount));
   return Math.min(graph.nodeCount, Math.max(FEWEST_CANDIDATES, 3 * top, spare));
@@ -119,12 +122,12 @@ export async function predictLinks(
     const rows = features.of(from.examples);
     const auc = heldOutAuc(rows, truth, random);
     const hidden = counted(truth.indexOf(0), graph.directed ? "hidden arc" : "hidden edge");
-    job.note(`Held-out AUC ${auc.toFixed(3)}, on ${hidden} against random non-edges.`);
+    const doubt = from.isScant ? " The graph is nearly a tree and could spare no more, so expect less on new links." : "";
+    job.note(`Held-out AUC ${auc.toFixed(3)}, on ${hidden} against random non-edges.${doubt}`);
     if ("pairs" in question) return { auc, model: fitLinkModel(rows, truth) };
     return { auc, model: fitRanking(features, from, candidateCount(graph, question.top), random) };
   };
-  if (!lesson)
-    job.note("No held-out AUC: the graph has no cycle, or nearly every edge. Links are scored by a fixed rule.");
+  if (!lesson) job.note(NOTHING_TO_LEARN);
   const { model, auc } = lesson ? runtime.scoped(() => learn(lesson)) : { model: PRIOR, auc: null };
   const features = new LinkFeatures(new Neighbourhoods(runtime, graph), unit);
   if ("pairs" in question) return { auc, scores: scorePairs(job, features, model, question.pairs) };
