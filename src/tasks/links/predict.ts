@@ -122,7 +122,9 @@ export async function predictLinks(
     const rows = features.of(from.examples);
     const auc = heldOutAuc(rows, truth, random);
     const hidden = counted(truth.indexOf(0), graph.directed ? "hidden arc" : "hidden edge");
-    const doubt = from.isScant ? " The graph is nearly a tree and could spare no more, so expect less on new links." : "";
+    const doubt = from.isScant
+      ? " The graph is nearly a tree and could spare no more, so expect less on new links."
+      : "";
     job.note(`Held-out AUC ${auc.toFixed(3)}, on ${hidden} against random non-edges.${doubt}`);
     if ("pairs" in question) return { auc, model: fitLinkModel(rows, truth) };
     return { auc, model: fitRanking(features, from, candidateCount(graph, question.top), random) };
