@@ -94,7 +94,11 @@ describe("metapath2vec", () => {
 
   test("a node off the metapath takes the weighted mean of its neighbours", async () => {
     const graph = graphOf("a1 p1; a2 p2; p1 v1 1; p2 v1 3; v1 t1");
-    const { rows, notes } = await embedded(graph, { method: "metapath2vec", metapath: "author,paper,author" });
+    const { rows, notes } = await embedded(graph, {
+      method: "metapath2vec",
+      metapath: "author,paper,author",
+      smooth: 0,
+    });
     for (const [j, value] of rows.v1.entries()) expect(value).toBeCloseTo((rows.p1[j] + 3 * rows.p2[j]) / 4, 5);
     expect(rows.t1).toEqual(rows.v1);
     expect(notes.join()).toMatch(/2 nodes that no walk reached/);

@@ -60,12 +60,16 @@ function metapath2vec(): void {
   }
 }
 
-/** The paper's figures are the best of a grid, on 10 splits. So are these. */
+/** The paper's figures are the best of a grid. So are these, on more splits because the graphs are small. */
 function struc2vec(): void {
-  const grid = [[], ["--num-walks", 3], ["--stay", 0.8], ["--num-walks", 40, "--walk-length", 10, "--stay", 0.8]];
+  const grid = [
+    [],
+    ["--negatives", 1, "--window-size", 5],
+    ["--negatives", 1, "--num-walks", 4, "--learning-rate", 0.015],
+  ];
   for (const [place, score] of Object.entries({ brazil: 0.84, usa: 0.69, europe: 0.65 })) {
     const scores = grid.map(
-      (flags) => classify(`airports-${place}`, ["--method", "struc2vec", ...flags], [0.8], 10)[0].micro,
+      (flags) => classify(`airports-${place}`, ["--method", "struc2vec", ...flags], [0.8], 30)[0].micro,
     );
     console.log(
       `     struc2vec, ${place}: ${scores[0].toFixed(3)} by default, ${mean(scores).toFixed(3)} over the grid`,

@@ -23,8 +23,11 @@ const options = {
 };
 export type LineSettings = Settings<typeof options>;
 
+/** A node meets far fewer pairs than on walks, so it must start from less noise. */
+const SLOWNESS = 3;
+
 function sampleCount({ nodeCount, targets }: Csr, { samples }: LineSettings): number {
-  return samples ? samples * nodeCount : Math.min(1500 * nodeCount, 400 * nodeCount + 20 * targets.length);
+  return samples ? samples * nodeCount : Math.min(2000 * nodeCount, 400 * nodeCount + 25 * targets.length);
 }
 
 /** Each node's share of the weight that arcs bring in: how often it is drawn as a context. */
@@ -62,7 +65,7 @@ export async function fitLine(job: Job, graph: Csr, settings: LineSettings, cour
   const fillColumns = async (from: number, to: number, firstOrder: boolean): Promise<void> => {
     if (from === to) return;
     const ownSeed = (seed + from) >>> 0;
-    const parameters = Parameters.fresh(runtime, graph.nodeCount, to - from, ownSeed);
+    const parameters = Parameters.fresh(runtime, graph.nodeCount, to - from, ownSeed, SLOWNESS);
     const part = partOf(job, "training", from / dimensions, to / dimensions);
     const { loss } = await course(part, parameters, lessonOf(settings, firstOrder, ownSeed));
     if (loss !== null) losses.push(loss);

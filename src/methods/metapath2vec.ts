@@ -7,20 +7,22 @@ import { deriveMetapaths, type Metapath, parseMetapaths, showMetapaths, typeSize
 import type { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
 import { bernoulli, tabulate } from "../train/family.ts";
-import { FINISHED_LENGTH } from "../train/finish.ts";
+import { finish } from "../train/finish.ts";
 import { type MetapathSource, metapathWalks } from "../walks/metapath-walks.ts";
 import { deepwalk } from "./deepwalk.ts";
 import type { Fit, Wishes } from "./method.ts";
 import { defineWalkMethod, fitWalks, planOf, type WalkMethod } from "./walk-method.ts";
 
 /** By default there are this many walks for each node of a type on the metapath, however few they start from. */
-const WALKS_PER_NODE = 10;
+const WALKS_PER_NODE = 4;
 
 const base = deepwalk.options;
 const options = {
   ...base,
   numWalks: integer(0, 1_000_000, 0, `walks from each node of the first type; 0 for ${WALKS_PER_NODE} a node in all`),
-  windowSize: withDefault(base.windowSize, 7),
+  windowSize: withDefault(base.windowSize, 4),
+  negatives: withDefault(base.negatives, 2),
+  smooth: withDefault(base.smooth, 1),
   metapath: text(undefined, "the node types that walks follow, as in author,paper,author (default: derived)"),
 };
 type Chosen = Settings<typeof options>;
@@ -68,12 +70,14 @@ function fillFromNeighbours({ data, stride }: Matrix, { offsets, targets, weight
 async function run(job: Job, graph: Csr, settings: Chosen, wishes: Wishes): Promise<Fit> {
   const plan = planOf(settings, wishes.family ?? tabulate(bernoulli));
   const source = walks(job, graph, settings, plan.seed);
-  const fit = await fitWalks(job, source, graph, settings, { ...plan, types: graph.types?.of }, wishes);
+  // Given only the node count, it leaves finishing undone. That must wait until every node has a vector.
+  const fit = await fitWalks(job, source, graph.nodeCount, settings, { ...plan, types: graph.types?.of }, wishes);
   const filled = fillFromNeighbours(fit.vectors, graph, source.walked);
   if (filled > 0)
     job.note(`${counted(filled, "node")} that no walk reached took the mean of their neighbours' vectors.`);
-  if (filled > 0 && settings.smooth > 0) fit.vectors.normaliseRows(FINISHED_LENGTH);
-  return fit;
+  if (settings.smooth === 0) return fit;
+  const mean = { shape: [settings.dimensions], data: finish(fit.vectors, graph, settings.smooth) };
+  return { ...fit, tensors: { ...fit.tensors, mean } };
 }
 
 const onWalks = defineWalkMethod({
