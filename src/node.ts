@@ -1,6 +1,7 @@
 // The entry point for Node: the portable one, plus files.
 export * from "./index.ts";
-export { readEmbedding, writeEmbedding } from "./node/embedding-files.ts";
-export { readGraph } from "./node/read-graph.ts";
-export { readLabels } from "./node/read-labels.ts";
+export { type ReadEmbeddingFileOptions, readEmbedding, writeEmbedding } from "./node/embedding-files.ts";
+export { type ReadCollectionOptions, readCollection } from "./node/read-collection.ts";
+export { type ReadGraphOptions, readGraph, readPairs } from "./node/read-graph.ts";
+export { type ReadLabelsOptions, readLabels } from "./node/read-labels.ts";
 export { readWalks } from "./node/read-walks.ts";

@@ -11,6 +11,9 @@ import type { Embedded, Wishes } from "../methods/method.ts";
 import { type MethodOptions, type Recipe, recipeOf, walkRecipe, workOf } from "../methods/recipe.ts";
 import { trainingWork } from "../methods/walk-method.ts";
 import { serveWalks, survey, toCorpus, type WalksInput } from "../walks/corpus.ts";
+import type refreshJob from "../jobs/refresh.job.ts";
+import { degreesOf } from "./growth.ts";
+import { priorOf, refreshRecipe } from "./refresh.ts";
 
 interface ResultOptions {
   /** Keeps the raw matrices in `embedding.model`, so that it can be saved whole and trained further. Default: false. */
@@ -19,10 +22,13 @@ interface ResultOptions {
   onSnapshot?: (embedding: Embedding, fraction: number) => void;
 }
 
-export type EmbedOptions = MethodOptions & RunOptions & ResultOptions;
+export type EmbedOptions = MethodOptions & RunOptions & ResultOptions & {
+  /** An earlier embedding to refresh: training is brief, and the result lies in the same space. */
+  init?: Embedding;
+};
 
 /** Options that need the graph itself. */
-const GRAPH_ONLY = ["numWalks", "walkLength", "p", "q", "smooth"] as const;
+const GRAPH_ONLY = ["numWalks", "walkLength", "p", "q", "smooth", "init"] as const;
 
 /** Runs one of the embedding jobs, and dresses its result with ids. */
 async function embedWith(
@@ -48,24 +54,27 @@ async function embedWith(
 
 /** Gives every node of a graph a vector. Rows are in the order of the graph's ids. */
 export async function embed(input: GraphInput, options: EmbedOptions = {}): Promise<Embedding> {
-  const [run, { keepModel, onSnapshot, ...given }] = splitOptions(options);
-  const recipe = recipeOf(given);
-  const { csr: graph, idTable: ids } = await toGraph(input);
-  const work = workOf(graph, recipe);
-  return embedWith(
-    (wishes, services) => runJob<typeof embedJob>("embed", { graph, recipe, wishes }, run, { work, services }),
-    { ids, types: graph.types },
-    recipe,
-    options,
-  );
+  const [run, { keepModel, onSnapshot, init, ...given }] = splitOptions(options);
+  const recipe = init ? refreshRecipe(init, given) : recipeOf(given);
+  const source = await toGraph(input);
+  const { csr: graph, idTable: ids } = source;
+  const prior = init && (await priorOf(init, source, recipe, run));
+  const start = async (wishes: Wishes, services: JobPlan["services"]): Promise<Embedded> => {
+    const plan = { work: workOf(graph, recipe), services };
+    const result = await (prior
+      ? runJob<typeof refreshJob>("refresh", { graph, recipe, wishes, prior }, run, plan)
+      : runJob<typeof embedJob>("embed", { graph, recipe, wishes }, run, plan));
+    return { ...result, tensors: { ...result.tensors, degrees: degreesOf(graph) } };
+  };
+  return embedWith(start, { ids, types: graph.types }, recipe, options);
 }
 
 /** Trains on walks made elsewhere. Rows are in order of first appearance. */
-export async function embedWalks(input: WalksInput, options: EmbedOptions = {}): Promise<Embedding> {
+export async function embedWalks(input: WalksInput, options: Omit<EmbedOptions, "init"> = {}): Promise<Embedding> {
   const [run, { keepModel, onSnapshot, ...given }] = splitOptions(options);
-  const needsGraph = GRAPH_ONLY.find((name) => given[name]);
+  const needsGraph = GRAPH_ONLY.find((name) => (given as EmbedOptions)[name]);
   if (needsGraph) throw new NodevecError(`${flagOf(needsGraph)} needs a graph, and these are walks. Leave it out.`);
-  const recipe = recipeOf({ ...given, method: given.method ?? "efge-pois" });
+  const recipe = recipeOf({ ...given, method: (given.method ?? "auto") === "auto" ? "efge-pois" : given.method });
   const { settings } = walkRecipe(recipe, "--corpus");
   const ids = new IdTable();
   const source = toCorpus(input);

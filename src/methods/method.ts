@@ -4,6 +4,7 @@ import type { Csr } from "../graph/csr.ts";
 import type { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
 import type { FamilyTables } from "../train/family.ts";
+import type { Parameters } from "../train/parameters.ts";
 
 /** The options that every method takes. */
 export const commonOptions = {
@@ -32,6 +33,8 @@ export interface Wishes {
   snapshots?: boolean;
   /** A user's own family, in place of the method's. */
   family?: FamilyTables;
+  /** Makes the parameters to start from, in place of fresh ones. It is set inside a job only. */
+  start?: () => Parameters;
 }
 
 /** A fit outside kernel memory, as a job returns it. */

@@ -30,17 +30,20 @@ function methodOf(name: string): Method {
   throw new NodevecError(`There is no method ${quote(name)}. Choose one of ${Object.keys(methods).join(", ")}.`);
 }
 
-function defaultsFor({ p, q }: MethodOptions): MethodOptions & { method: MethodName } {
-  return p === undefined && q === undefined ? { method: "efge-pois", smooth: 2 } : { method: "node2vec" };
+/** Where no method is named, or auto is: options that auto does not have say that the user wants walks. */
+function impliedBy(names: string[]): MethodOptions {
+  const given = (...wanted: string[]): boolean => wanted.some((name) => names.includes(name));
+  if (given("p", "q")) return { method: "node2vec" };
+  if (names.every((name) => name === "method" || name in methods.auto.options)) return { method: "auto" };
+  return { method: given("sigma") ? "efge-norm" : "efge-pois", smooth: 2 };
 }
 
 /** Checks a user's options and fills in the defaults. */
 export function recipeOf(options: MethodOptions): Recipe {
   const defined = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const { method, family, ...given } = {
-    ...(options.method ? { method: options.method } : defaultsFor(options)),
-    ...defined,
-  } as MethodOptions & { method: MethodName };
+  const implied = (options.method ?? "auto") === "auto" ? impliedBy(Object.keys(defined)) : {};
+  const { method: named, family, ...given } = { ...implied, ...defined } as MethodOptions;
+  const method = (implied.method ?? named) as MethodName;
   const recipe = { method, settings: settle(methodOf(method).options, given, method) };
   if (!family) return recipe;
   walkRecipe(recipe, "A family");

@@ -1,3 +1,4 @@
+import { auto } from "./auto.ts";
 import { deepwalk } from "./deepwalk.ts";
 import { efgeBernoulli, efgeNormal, efgePoisson } from "./efge.ts";
 import { matrixMethods } from "./matrix-methods.ts";
@@ -6,6 +7,7 @@ import { sampledMethods } from "./sampled-methods.ts";
 
 /** Every method, by the name that `--method` takes. It drives the CLI, the reference and the conformance suite. */
 export const methods = {
+  auto,
   "efge-bern": efgeBernoulli,
   "efge-pois": efgePoisson,
   "efge-norm": efgeNormal,

@@ -3,6 +3,7 @@ import { type EmbedOptions, embed, embedWalks } from "../../api/embed.ts";
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import { recipeOf } from "../../methods/recipe.ts";
+import { readEmbedding } from "../../node/embedding-files.ts";
 import { descentOptions } from "../../train/options.ts";
 import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
 import { parseValue } from "../flags.ts";
@@ -26,9 +27,10 @@ async function run(argument: string | undefined, flags: OptionValues): Promise<v
   if (inputs.length !== 1) throw new NodevecError("Give one input: a graph file, - for stdin, or --corpus with walks.");
   const { workers, ...chosen } = pickMethodFlags({ epochs: flags.iter, ...flags });
   // A mistyped option should not wait for a large file to be read.
-  recipeOf(chosen);
+  if (!flags.init) recipeOf(chosen);
   await checkOutput(flags);
-  const options = { ...chosen, ...terminal, workers, keepModel: keepsModel(flags) };
+  const init = flags.init && (await readEmbedding(flags.init, terminal));
+  const options = { ...chosen, init, ...terminal, workers, keepModel: keepsModel(flags) };
   await saveEmbedding(
     await (flags.corpus ? embedCorpus(flags.corpus, options) : embedGraph(inputs[0], flags, options)),
     flags,
@@ -40,6 +42,7 @@ export default function define(command: Command): void {
     .description("give every node of a graph a vector")
     .argument("[graph]", "a graph file, or - for stdin")
     .option("--input <graph>", "the graph, as node2vec's command line names it")
+    .option("--init <model>", "refresh an earlier model: train briefly on this graph, in the same space")
     .option("--corpus <walks>", "train on walks made elsewhere, one a line")
     .addOption(
       new Flag("--iter <n>", "node2vec's name for --epochs").argParser((text) =>

@@ -1,0 +1,21 @@
+import type { Command, OptionValues } from "commander";
+import { extend } from "../../api/extend.ts";
+import { readEmbedding } from "../../node/embedding-files.ts";
+import { addEmbeddingFlags, checkOutput, saveEmbedding } from "../embedding-flags.ts";
+import { addGraphFlags, loadGraph } from "../graph-flags.ts";
+import { terminal } from "../terminal.ts";
+
+async function run(modelPath: string, graphPath: string, flags: OptionValues): Promise<void> {
+  await checkOutput(flags);
+  const model = await readEmbedding(modelPath, terminal);
+  await saveEmbedding(await extend(model, await loadGraph(graphPath, flags), terminal), flags);
+}
+
+export default function define(command: Command): void {
+  command
+    .description("give vectors to the new nodes of a grown graph, and keep the old ones")
+    .argument("<model>", "a .safetensors model, or any embedding")
+    .argument("<graph>", "the grown graph")
+    .action(run);
+  addGraphFlags(addEmbeddingFlags(command));
+}

@@ -1,0 +1,58 @@
+// The default method. It picks a recipe from the graph alone: eigenvectors, or a short run of Poisson EFGE from a
+// smoothed start. Direction is dropped, so that a dead end learns from the nodes that point to it.
+import { settle } from "../base/options.ts";
+import { freshSeed } from "../base/random.ts";
+import { counted } from "../base/words.ts";
+import type { Csr } from "../graph/csr.ts";
+import { Matrix } from "../linalg/matrix.ts";
+import type { Job } from "../runtime/job.ts";
+import { FINISHED_LENGTH, smoothRows } from "../train/finish.ts";
+import { Parameters } from "../train/parameters.ts";
+import { fitsWhole, suitsEigenvectors, walksPerNode } from "./auto/choice.ts";
+import { weighByDegree } from "./auto/degree.ts";
+import { spectralVectors } from "./auto/spectral.ts";
+import { efgePoisson } from "./efge.ts";
+import { commonOptions, defineMethod, type Fit, type Wishes } from "./method.ts";
+import type { WalkMethodSettings } from "./walk-method.ts";
+
+const START_SMOOTHING = 4;
+const FINAL_SMOOTHING = 5;
+/** Shorter than after walks: with a weak signal, a classifier does better when it is held back more. */
+const SPECTRAL_LENGTH = 1.8;
+
+type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;
+
+function walkSettings(graph: Csr, settings: AutoSettings): ReturnType<typeof settle<typeof efgePoisson.options>> {
+  return settle(efgePoisson.options, { ...settings, numWalks: walksPerNode(graph), smooth: FINAL_SMOOTHING }, "auto");
+}
+
+/** Random vectors averaged over a few hops: neighbours start out alike, which is most of what the first walks teach. */
+function smoothedStart({ runtime }: Job, graph: Csr, dimensions: number, seed: number): Parameters {
+  const start = new Matrix(runtime, graph.nodeCount, dimensions).randomise(1, seed);
+  smoothRows(start, graph, START_SMOOTHING);
+  return Parameters.from(start.normaliseRows(), 1);
+}
+
+async function run(job: Job, graph: Csr, settings: AutoSettings, wishes: Wishes): Promise<Fit> {
+  const { dimensions, seed = freshSeed() } = settings;
+  if (suitsEigenvectors(job.runtime, graph, dimensions)) {
+    job.note("auto chose smoothed eigenvectors, for a dense graph with few communities.");
+    const vectors = weighByDegree(spectralVectors(job, graph, dimensions, seed), graph, SPECTRAL_LENGTH);
+    return { vectors, details: { recipe: "eigenvectors" } };
+  }
+  const chosen = walkSettings(graph, settings);
+  job.note(`auto chose efge-pois with ${counted(chosen.numWalks, "walk")} of ${chosen.walkLength} from each node, and smoothing.`);
+  if (!fitsWhole(graph, 2 * dimensions)) return efgePoisson.run(job, graph, chosen, wishes);
+  const start = wishes.start ?? ((): Parameters => smoothedStart(job, graph, dimensions, seed));
+  const fit = await efgePoisson.run(job, graph, chosen, { ...wishes, start });
+  weighByDegree(fit.vectors, graph, FINISHED_LENGTH);
+  return { ...fit, details: { ...fit.details, recipe: "walks", numWalks: chosen.numWalks } };
+}
+
+export const auto = defineMethod({
+  summary: "picks a fast, accurate recipe from the graph's size, density and mixing",
+  options: commonOptions,
+  takes: { direction: false, weights: true },
+  work: (graph: Csr, settings: AutoSettings): number => efgePoisson.work(graph, walkSettings(graph, settings)),
+  run,
+});

@@ -1,0 +1,46 @@
+// Which recipe suits a graph.
+import type { Csr } from "../../graph/csr.ts";
+import { loadNormalised } from "../../linalg/adjacency.ts";
+import { Matrix } from "../../linalg/matrix.ts";
+import { sparseMultiply } from "../../linalg/products.ts";
+import { MEMORY_LIMIT, type Runtime } from "../../runtime/runtime.ts";
+
+/** Below this many nodes, walks are cheap enough to average their noise away. */
+const FEWEST_SPECTRAL_NODES = 2000;
+const LEAST_SPECTRAL_DEGREE = 16;
+const PROBES = 8;
+const PROBE_STEPS = 4;
+
+/**
+ * About how many groups hold a walk for several steps: Σ λ^8 over the eigenvalues of the normalised adjacency,
+ * estimated from what is left of random vectors after four steps. The probes are fixed, so the seed does not matter.
+ */
+function slowModes(runtime: Runtime, graph: Csr): number {
+  return runtime.scoped(() => {
+    const rows = loadNormalised(runtime, graph);
+    let probes = new Matrix(runtime, graph.nodeCount, PROBES).randomise(Math.sqrt(3), 0);
+    let spare = new Matrix(runtime, graph.nodeCount, PROBES);
+    for (let step = 0; step < PROBE_STEPS; step++) [probes, spare] = [sparseMultiply(rows, probes, spare), probes];
+    return probes.columnLengths().reduce((sum, length) => sum + length ** 2, 0) / PROBES;
+  });
+}
+
+/** Whether `columns` floats a node and two weighted copies of the arcs fit in kernel memory. */
+export function fitsWhole({ nodeCount, targets }: Csr, columns: number): boolean {
+  return 4 * nodeCount * (columns + 32) + 24 * targets.length < MEMORY_LIMIT;
+}
+
+/** Eigenvectors suit a dense graph that has no more groups than there are dimensions to give them. */
+export function suitsEigenvectors(runtime: Runtime, graph: Csr, dimensions: number): boolean {
+  const { nodeCount, targets } = graph;
+  if (nodeCount < FEWEST_SPECTRAL_NODES || targets.length < LEAST_SPECTRAL_DEGREE * nodeCount) return false;
+  if (!fitsWhole(graph, 6 * dimensions + 400)) return false;
+  const modes = slowModes(runtime, graph);
+  // There are none if every weight is zero.
+  return modes > 0 && modes <= dimensions;
+}
+
+/** Walks from each node: few, since training starts from a good guess, and more where they cost next to nothing. */
+export function walksPerNode({ nodeCount }: Csr): number {
+  return Math.max(20, Math.min(80, Math.round(150_000 / nodeCount)));
+}

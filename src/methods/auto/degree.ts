@@ -1,0 +1,24 @@
+// Finishing leaves only directions. This puts back what the degree says.
+import type { Csr } from "../../graph/csr.ts";
+import type { Matrix } from "../../linalg/matrix.ts";
+
+/** With fewer dimensions, none can be spared. */
+const FEWEST_DIMENSIONS = 16;
+/** The degree column of a typical node, as a share of its length. */
+const DEGREE_SHARE = 0.2;
+const CONFIDENCE_POWER = 0.3;
+
+/**
+ * Gives a node of mean degree `length`, and shortens those with fewer edges, of which less is known. The last column
+ * becomes the logarithm of the degree: well-connected nodes gain links, which no direction can say.
+ */
+export function weighByDegree(vectors: Matrix, { nodeCount, offsets, targets }: Csr, length: number): Matrix {
+  const degrees = new Float32Array(nodeCount).map((_, node) => Math.max(0.5, offsets[node + 1] - offsets[node]));
+  const mean = targets.length / nodeCount;
+  vectors.normaliseRows(length).scaleRows(degrees.map((degree) => ((2 * degree) / (degree + mean)) ** CONFIDENCE_POWER));
+  if (vectors.columns < FEWEST_DIMENSIONS) return vectors;
+  const logs = degrees.map(Math.log1p);
+  const scale = (DEGREE_SHARE * length * nodeCount) / logs.reduce((sum, log) => sum + log);
+  for (let node = 0; node < nodeCount; node++) vectors.data[node * vectors.stride + vectors.columns - 1] = scale * logs[node];
+  return vectors;
+}

@@ -1,0 +1,31 @@
+// The recipe for dense graphs with few communities, where sampled walks drown a weak signal in their own noise.
+import { type Csr, rowSums } from "../../graph/csr.ts";
+import { loadScaled } from "../../linalg/adjacency.ts";
+import { Matrix } from "../../linalg/matrix.ts";
+import { sparseMultiply } from "../../linalg/products.ts";
+import { topEigen } from "../../linalg/spectral.ts";
+import type { Job } from "../../runtime/job.ts";
+import { finish } from "../../train/finish.ts";
+
+/** Edges of the mean weight added to every degree. Without them, eigenvectors sit on dangling scraps of the graph. */
+const REGULARISATION = 10;
+const SMOOTHING = 3;
+
+/** The leading eigenvectors of (D + τ)^−½ A (D + τ)^−½, weighted by their squared eigenvalues, and finished. */
+export function spectralVectors(job: Job, graph: Csr, dimensions: number, seed: number): Matrix {
+  const { runtime } = job;
+  const { nodeCount, targets } = graph;
+  const vectors = new Matrix(runtime, nodeCount, dimensions);
+  runtime.scoped(() => {
+    const degrees = rowSums(graph);
+    const extra = (REGULARISATION * degrees.reduce((sum, degree) => sum + degree)) / targets.length;
+    const roots = degrees.map((degree) => Math.sqrt(degree + extra));
+    const rows = loadScaled(runtime, graph, (row, target) => 1 / (roots[row] * roots[target]));
+    const product = (block: Matrix, out: Matrix): Matrix => sparseMultiply(rows, block, out);
+    const options = { seed, cycles: 2, onProgress: (fraction: number): void => job.progress("eigenvectors", fraction) };
+    const found = topEigen(runtime, nodeCount, product, Math.min(dimensions, nodeCount), options);
+    vectors.setColumns(0, found.vectors.scaleColumns(found.values.map((value) => Math.max(0, value) ** 2)));
+  });
+  finish(vectors.normaliseRows(), graph, SMOOTHING);
+  return vectors;
+}
