@@ -6,12 +6,12 @@ import { type GraphInput, toGraph } from "../graph/graph.ts";
 import { IdTable } from "../graph/ids.ts";
 import type embedJob from "../jobs/embed.job.ts";
 import type embedWalksJob from "../jobs/embed-walks.job.ts";
+import type refreshJob from "../jobs/refresh.job.ts";
 import { type JobPlan, type RunOptions, runJob, splitOptions } from "../jobs/run.ts";
 import type { Embedded, Wishes } from "../methods/method.ts";
 import { type MethodOptions, type Recipe, recipeOf, walkRecipe, workOf } from "../methods/recipe.ts";
 import { trainingWork } from "../methods/walk-method.ts";
 import { serveWalks, survey, toCorpus, type WalksInput } from "../walks/corpus.ts";
-import type refreshJob from "../jobs/refresh.job.ts";
 import { degreesOf } from "./growth.ts";
 import { priorOf, refreshRecipe } from "./refresh.ts";
 
@@ -22,10 +22,12 @@ interface ResultOptions {
   onSnapshot?: (embedding: Embedding, fraction: number) => void;
 }
 
-export type EmbedOptions = MethodOptions & RunOptions & ResultOptions & {
-  /** An earlier embedding to refresh: training is brief, and the result lies in the same space. */
-  init?: Embedding;
-};
+export type EmbedOptions = MethodOptions &
+  RunOptions &
+  ResultOptions & {
+    /** An earlier embedding to refresh: training is brief, and the result lies in the same space. */
+    init?: Embedding;
+  };
 
 /** Options that need the graph itself. */
 const GRAPH_ONLY = ["numWalks", "walkLength", "p", "q", "smooth", "init"] as const;

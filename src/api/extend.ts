@@ -29,7 +29,10 @@ function grownTypes({ types, size }: Embedding, { csr }: Graph, newNodes: number
   const { names: given, of: typeOf } = csr.types;
   const names = [...new Set([...types.names, ...given])];
   const of = lengthened(types.of, size + newNodes.length);
-  of.set(newNodes.map((node) => names.indexOf(given[typeOf[node]])), size);
+  of.set(
+    newNodes.map((node) => names.indexOf(given[typeOf[node]])),
+    size,
+  );
   return { names, of };
 }
 
@@ -37,7 +40,11 @@ function grownTypes({ types, size }: Embedding, { csr }: Graph, newNodes: number
  * Gives vectors to the new nodes of a grown graph. Every row of `old` keeps its place and its bytes, and the new rows
  * follow. The result can be extended again.
  */
-export async function extend(old: Embedding, input: GraphInput, { signal, onNote }: ExtendOptions = {}): Promise<Embedding> {
+export async function extend(
+  old: Embedding,
+  input: GraphInput,
+  { signal, onNote }: ExtendOptions = {},
+): Promise<Embedding> {
   signal?.throwIfAborted();
   const graph = await toGraph(input);
   const growth = growthOf(old, graph);
@@ -62,13 +69,18 @@ export async function extend(old: Embedding, input: GraphInput, { signal, onNote
   }
   const degrees = degreesOf(graph.csr);
   const changed = countGainers(growth, tensors.degrees, degrees);
-  if (tensors.degrees) for (let node = 0; node < rows.length; node++) tensors.degrees.data[rows[node]] = degrees.data[node];
+  if (tensors.degrees)
+    for (let node = 0; node < rows.length; node++) tensors.degrees.data[rows[node]] = degrees.data[node];
 
   const absent = size - graph.nodeCount;
-  onNote?.(`Added ${counted(newNodes.length, "new node")}. ${counted(changed, "old node")} gained edges; old vectors stay as they were.`);
+  onNote?.(
+    `Added ${counted(newNodes.length, "new node")}. ${counted(changed, "old node")} gained edges; old vectors stay as they were.`,
+  );
   if (absent > 0) onNote?.(`Kept ${counted(absent, "old node")} that the graph no longer has.`);
   if (placement.adrift.size > 0) {
-    onNote?.(`${counted(placement.adrift.size, "group")} of new nodes had no path to an old node, and got a random direction.`);
+    onNote?.(
+      `${counted(placement.adrift.size, "group")} of new nodes had no path to an old node, and got a random direction.`,
+    );
   }
   const details = { ...old.model?.details, newNodes: newNodes.length, changedNodes: changed };
   return new Embedding({

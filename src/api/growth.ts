@@ -25,14 +25,19 @@ export function growthOf(model: Embedding, { idTable, csr }: Graph): Growth {
   const oldNode = oldRows.findIndex((row) => row >= 0);
   if (oldNode < 0) {
     const examples = `The graph has ${quote(idTable.at(0))}, and the model ${quote(model.idTable.at(0))}`;
-    throw new NodevecError(`The graph shares no node with the model. ${examples}. Give the grown graph, read in the same way.`);
+    throw new NodevecError(
+      `The graph shares no node with the model. ${examples}. Give the grown graph, read in the same way.`,
+    );
   }
   const nodes = new Uint32Array(csr.nodeCount).map((_, node) => node);
   const newNodes = [...nodes.filter((node) => oldRows[node] < 0)];
   const edges = undirected(csr);
   const donorsOf =
     model.model?.method === "struc2vec"
-      ? roleDonors(edges, nodes.filter((node) => oldRows[node] >= 0))
+      ? roleDonors(
+          edges,
+          nodes.filter((node) => oldRows[node] >= 0),
+        )
       : (node: number): Map<number, number> => nearbyDonors(edges, node);
   return { oldRows, newNodes, oldNode, edges, placement: planPlacement(newNodes, donorsOf) };
 }

@@ -12,17 +12,28 @@ import { growthOf } from "./growth.ts";
 /** The model's own method and options, under any that are given. */
 export function refreshRecipe({ model, dimensions }: Embedding, given: MethodOptions): Recipe {
   if ((given.dimensions ?? dimensions) !== dimensions) {
-    throw new NodevecError(`The model has ${counted(dimensions, "dimension")}, not ${given.dimensions}. Leave out --dimensions.`);
+    throw new NodevecError(
+      `The model has ${counted(dimensions, "dimension")}, not ${given.dimensions}. Leave out --dimensions.`,
+    );
   }
   const same = model && (given.method ?? model.method) === model.method;
   const own = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const recipe = recipeOf({ ...(same && { ...model.options, method: model.method }), ...own, dimensions } as MethodOptions);
+  const recipe = recipeOf({
+    ...(same && { ...model.options, method: model.method }),
+    ...own,
+    dimensions,
+  } as MethodOptions);
   if (recipe.method !== "auto") walkRecipe(recipe, "--init, unless with auto,");
   return { family: same ? (model.tensors.family?.data as Float32Array | undefined) : undefined, ...recipe };
 }
 
 /** The old model with one row for each node of today's graph: departed nodes are dropped, and new ones placed. */
-export async function priorOf(old: Embedding, graph: Graph, recipe: Recipe, { signal, onNote }: RunOptions): Promise<Prior> {
+export async function priorOf(
+  old: Embedding,
+  graph: Graph,
+  recipe: Recipe,
+  { signal, onNote }: RunOptions,
+): Promise<Prior> {
   const { oldRows, newNodes, oldNode, placement } = growthOf(old, graph);
   const columns = old.dimensions;
   const carry = async (matrix: Float32Array): Promise<Float32Array> => {
@@ -34,9 +45,14 @@ export async function priorOf(old: Embedding, graph: Graph, recipe: Recipe, { si
     return values;
   };
   const kept = oldRows.length - newNodes.length;
-  onNote?.(`Starting from the model: ${counted(kept, "node")} kept, ${newNodes.length} added, ${old.size - kept} dropped.`);
+  onNote?.(
+    `Starting from the model: ${counted(kept, "node")} kept, ${newNodes.length} added, ${old.size - kept} dropped.`,
+  );
   const vectors = await carry(old.vectors);
   const { center, context } = old.model?.method === recipe.method ? old.model.tensors : {};
   if (!center || !context) return { vectors };
-  return { vectors, raw: { center: await carry(center.data as Float32Array), context: await carry(context.data as Float32Array) } };
+  return {
+    vectors,
+    raw: { center: await carry(center.data as Float32Array), context: await carry(context.data as Float32Array) },
+  };
 }

@@ -6,7 +6,6 @@ import { writeOptions } from "../formats/embedding/formats.ts";
 import type { NodeTypes } from "../graph/csr.ts";
 import type { IdTable } from "../graph/ids.ts";
 import { checkEmbeddingOutput, writeEmbedding } from "../node/embedding-files.ts";
-import { checkNotInput } from "../node/output.ts";
 import { addFlags } from "./flags.ts";
 import { terminal } from "./terminal.ts";
 
@@ -18,16 +17,9 @@ function destination({ output = "-", outputFormat, type }: OptionValues): [path:
   return [output, { ...terminal, format: outputFormat, type }];
 }
 
-/** Any name is taken for word2vec text, so a slip such as `embed edges.txt -o edges.txt` would destroy the graph. */
-async function spareGraph(command: Command): Promise<void> {
-  const { output, input, corpus, types } = command.opts();
-  const graph = command.args[command.registeredArguments.findIndex((argument) => argument.name() === "graph")];
-  await checkNotInput(output, [graph, input, corpus, types]);
-}
-
 /** Adds -o, --output-format and --type. */
 export function addEmbeddingFlags(command: Command): Command {
-  return addFlags(command.option("-o, --output <file>", ABOUT_OUTPUT), writeOptions).hook("preAction", spareGraph);
+  return addFlags(command.option("-o, --output <file>", ABOUT_OUTPUT), writeOptions);
 }
 
 /** Call before training. Without `ids` (before the graph is read) it checks only the destination and the format. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { checkNotInput } from "../node/output.ts";
 import { endProgress, interruption } from "./terminal.ts";
 
 /** Each file in commands/ is the command of its name. Only the one that was called is loaded. */
@@ -16,8 +17,19 @@ function fail(error: Error & { code?: string }): void {
   process.exitCode = interruption.exitCode ?? 1;
 }
 
+/** A slip such as `embed edges.txt -o edges.txt` must not destroy an input. A model may be replaced by its successor. */
+async function spareInputs(_: Command, command: Command): Promise<void> {
+  const { output, chart, input, corpus, types, labels, pairs, graph } = command.opts();
+  const named = command.registeredArguments.map((argument, index) =>
+    argument.name() === "model" ? undefined : command.args[index],
+  );
+  const inputs = [...named, input, corpus, types, labels, pairs, graph];
+  for (const path of [output, chart]) await checkNotInput(path, inputs);
+}
+
 const program = new Command("nodevec")
   .description("Turns a graph into vectors and puts them to work.")
+  .hook("preAction", spareInputs)
   .version(manifest.version)
   .configureOutput({
     outputError: (text, write) =>

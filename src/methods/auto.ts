@@ -41,7 +41,9 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, wishes: Wishes)
     return { vectors, details: { recipe: "eigenvectors" } };
   }
   const chosen = walkSettings(graph, settings);
-  job.note(`auto chose efge-pois with ${counted(chosen.numWalks, "walk")} of ${chosen.walkLength} from each node, and smoothing.`);
+  job.note(
+    `auto chose efge-pois with ${counted(chosen.numWalks, "walk")} of ${chosen.walkLength} from each node, and smoothing.`,
+  );
   if (!fitsWhole(graph, 2 * dimensions)) return efgePoisson.run(job, graph, chosen, wishes);
   const start = wishes.start ?? ((): Parameters => smoothedStart(job, graph, dimensions, seed));
   const fit = await efgePoisson.run(job, graph, chosen, { ...wishes, start });

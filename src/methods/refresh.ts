@@ -33,7 +33,13 @@ function orientation(recipe: Recipe): number {
 }
 
 /** Trains briefly from `prior`, then turns the result to lie as close to the old vectors as it can. */
-export async function refit(job: Job, graph: Csr, recipe: Recipe, wishes: Wishes, { vectors, raw }: Prior): Promise<Fit> {
+export async function refit(
+  job: Job,
+  graph: Csr,
+  recipe: Recipe,
+  wishes: Wishes,
+  { vectors, raw }: Prior,
+): Promise<Fit> {
   const { runtime } = job;
   const load = (values: Float32Array): Matrix => Matrix.from(runtime, values, values.length / graph.nodeCount);
   const start = (): Parameters => {

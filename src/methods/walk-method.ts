@@ -109,7 +109,9 @@ export async function fitWalks(
   wishes: Wishes,
 ): Promise<Fit> {
   const nodeCount = typeof graph === "number" ? graph : graph.nodeCount;
-  const parameters = wishes.start?.() ?? Parameters.fresh(job.runtime, nodeCount, settings.dimensions, plan.seed, slownessOf(plan.family));
+  const parameters =
+    wishes.start?.() ??
+    Parameters.fresh(job.runtime, nodeCount, settings.dimensions, plan.seed, slownessOf(plan.family));
   const afterBlock = wishes.snapshots ? snapshots(job, parameters, mixOf(settings, plan.family)) : undefined;
   const training = await train(job, source, parameters, { ...plan, afterBlock });
   return concludeFit(parameters, training, typeof graph === "number" ? null : graph, settings, plan.family, wishes);

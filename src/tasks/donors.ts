@@ -36,7 +36,9 @@ export function nearbyDonors(graph: Csr, node: number): Donors {
       add(alike, neighbour, weight);
       continue;
     }
-    const further = [...neighboursOf(graph, neighbour, MAX_SECOND_HOP)].filter(([other]) => other !== node && types[other] === types[node]);
+    const further = [...neighboursOf(graph, neighbour, MAX_SECOND_HOP)].filter(
+      ([other]) => other !== node && types[other] === types[node],
+    );
     const total = further.reduce((sum, [, own]) => sum + own, 0);
     for (const [other, own] of further) add(alike, other, (weight * own) / total);
   }

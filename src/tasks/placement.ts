@@ -88,7 +88,12 @@ export async function placeNodes(
   for (const node of adrift) {
     // Keyed by row, so that groups added on different days differ.
     const random = new Random(matrix.rowOf(node));
-    setRow(matrix, node, sum.map(() => random.uniform() - 0.5), typical);
+    setRow(
+      matrix,
+      node,
+      sum.map(() => random.uniform() - 0.5),
+      typical,
+    );
   }
   for (let done = 0; done < (1 + SETTLING_SWEEPS) * order.length; done++) {
     const node = order[done % order.length];

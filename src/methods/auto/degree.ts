@@ -15,10 +15,13 @@ const CONFIDENCE_POWER = 0.3;
 export function weighByDegree(vectors: Matrix, { nodeCount, offsets, targets }: Csr, length: number): Matrix {
   const degrees = new Float32Array(nodeCount).map((_, node) => Math.max(0.5, offsets[node + 1] - offsets[node]));
   const mean = targets.length / nodeCount;
-  vectors.normaliseRows(length).scaleRows(degrees.map((degree) => ((2 * degree) / (degree + mean)) ** CONFIDENCE_POWER));
+  vectors
+    .normaliseRows(length)
+    .scaleRows(degrees.map((degree) => ((2 * degree) / (degree + mean)) ** CONFIDENCE_POWER));
   if (vectors.columns < FEWEST_DIMENSIONS) return vectors;
   const logs = degrees.map(Math.log1p);
   const scale = (DEGREE_SHARE * length * nodeCount) / logs.reduce((sum, log) => sum + log);
-  for (let node = 0; node < nodeCount; node++) vectors.data[node * vectors.stride + vectors.columns - 1] = scale * logs[node];
+  for (let node = 0; node < nodeCount; node++)
+    vectors.data[node * vectors.stride + vectors.columns - 1] = scale * logs[node];
   return vectors;
 }
