@@ -7,7 +7,7 @@ import { type RunOptions, runJob, splitOptions } from "../jobs/run.ts";
 import { workOf } from "../methods/recipe.ts";
 import { matchLabels } from "../tasks/classes.ts";
 import { type Contest, listRuns, type Run } from "../tasks/compare/runs.ts";
-import { type Comparison, runName, summariseRuns } from "../tasks/compare/summary.ts";
+import { type Comparison, summariseRuns } from "../tasks/compare/summary.ts";
 import type { Outcome, Problem } from "../tasks/compare/trial.ts";
 import { EDGE_FEATURES } from "../tasks/edge-features.ts";
 import { linkScoreOptions } from "../tasks/link-scores.ts";
@@ -65,11 +65,17 @@ async function runInTurn(problem: Problem, runs: Run[], options: RunOptions): Pr
   const outcomes: Outcome[] = [];
   const progress = (fraction: number): void =>
     options.onProgress?.({ stage: "comparing", fraction: (outcomes.length + fraction) / runs.length });
+  // A grid would repeat its method's notes at every point.
+  const said = new Set<string>();
+  const onNote = (text: string): void => {
+    if (!said.has(text)) options.onNote?.(text);
+    said.add(text);
+  };
   for (const run of runs) {
     const outcome = await doRun(problem, run, {
       ...options,
       onProgress: ({ fraction }) => progress(fraction),
-      onNote: (text) => options.onNote?.(`${runName(run)}: ${text}`),
+      onNote,
     });
     progress(1);
     outcomes.push(outcome);
