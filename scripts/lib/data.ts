@@ -1,7 +1,8 @@
 // The public graphs, which are not part of the repository. See docs/results.md for the folder's layout.
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PYTHON, run } from "./run.ts";
+import { mean } from "./figures.ts";
+import { CLI, PYTHON, run } from "./run.ts";
 
 /** The data folder: the script's first argument. */
 export function dataFolder(): string {
@@ -37,10 +38,19 @@ export function paperTables(data: string): PaperCell[] {
   });
 }
 
-/** Micro-F1 at each training ratio, by the independent scikit-learn scorer beside the data folder. */
-export function judgeNodes(data: string, embedding: string, graph: string, ratios: number[]): number[] {
-  const judge = join(data, "../judge/judge.py");
+/** The figures that the independent scikit-learn scorer beside the data folder prints. */
+function judge(data: string, ...args: (string | number)[]): number[] {
   const env = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
-  const { stdout } = run(PYTHON, [judge, "nodes", embedding, labelsOf(data, graph), ...ratios], { env });
+  const { stdout } = run(PYTHON, [join(data, "../judge/judge.py"), ...args], { env });
   return [...stdout.matchAll(/: ([\d.]+)$/gm)].map((match) => Number(match[1]));
+}
+
+/** Micro-F1 at each training ratio. */
+export function judgeNodes(data: string, embedding: string, graph: string, ratios: number[]): number[] {
+  return judge(data, "nodes", embedding, labelsOf(data, graph), ...ratios);
+}
+
+/** The mean link AUC of `nodevec embed` with `options`, over the judge's three splits. */
+export function judgeLinks(data: string, graph: string, options: string): number {
+  return mean(judge(data, "links", edgesOf(data, graph), `"${process.execPath}" "${CLI}" embed {graph} -o {out} ${options}`));
 }

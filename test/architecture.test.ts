@@ -1,0 +1,26 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, test } from "vitest";
+
+const SOURCE = new URL("../src/", import.meta.url);
+const LAYERS = "base kernels runtime graph embedding linalg walks train methods tasks jobs formats api explorer index.ts node node.ts cli".split(" ");
+const files = readdirSync(SOURCE, { recursive: true })
+  .map((file) => file.replaceAll("\\", "/"))
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"));
+const importsOf = (file) => [...readFileSync(new URL(file, SOURCE), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map((match) => match[1]);
+const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
+
+test("a folder imports only the folders before it", () => {
+  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+  const backwards = files.flatMap((file) =>
+    importsOf(file)
+      .filter((path) => path.startsWith(".") && layerOf(posix.join(posix.dirname(file), path)) > layerOf(file))
+      .map((path) => `${file} imports ${path}`),
+  );
+  expect(backwards).toEqual([]);
+});
+
+test("only the Node entry, the command line and the worker shim import Node's modules", () => {
+  const portable = files.filter((file) => !/^(node|cli|runtime\/platform\.ts)/.test(file));
+  expect(portable.filter((file) => importsOf(file).some((path) => path.startsWith("node:")))).toEqual([]);
+});
