@@ -33,3 +33,7 @@ export type { Progress, RunOptions } from "./jobs/run.ts";
 export type { MethodName } from "./methods/registry.ts";
 export type { Family } from "./train/family.ts";
 export type { WalksInput } from "./walks/corpus.ts";
+export { type Link, type LinksOptions, links, type PredictedLinks } from "./api/links.ts";
+export { type CompareOptions, compare } from "./api/compare.ts";
+export type { Comparison } from "./tasks/compare/summary.ts";
+export { comparisonChart } from "./explorer/comparison-chart.ts";

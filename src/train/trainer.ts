@@ -13,6 +13,8 @@ const POOL = 10;
 const ENTRY_BOUND = 0.08;
 /** The bound on the length of one update of a row, which hubs and tiny graphs need. */
 const ROW_BOUND = 1;
+/** A smaller round is not worth sharing among threads. */
+const FEWEST_SHARED_TILES = 4;
 const MAX_ROUND_TILES = 128;
 /** The tiles that the running means remember, as in the kernel. */
 const MEAN_MEMORY = 12;
@@ -22,7 +24,7 @@ const FEEDBACK_BOUND = 0.3;
 const NODES_PER_FRESH_TILE = 40;
 /** The rate and the mean direction are renewed after this many tiles, or fewer on a small graph. */
 const MAX_STEP_TILES = 1024;
-const TILES_PER_SAMPLE = 8;
+const TILES_PER_SAMPLE = 16;
 
 export interface TrainerPlan extends WindowSettings {
   family: FamilyTables;
@@ -74,7 +76,9 @@ export class Trainer {
   private readonly roundTiles: number;
   private readonly stepWalks: number;
   private readonly stretches: number;
-  private readonly ledgers: Uint32Array;
+  private readonly lanes: Uint32Array;
+  private readonly ledgers: Uint8Array;
+  private rounds = 0;
   private readonly ledgerSlots: number;
 
   constructor(
@@ -120,13 +124,15 @@ export class Trainer {
     const stepTiles = Math.min(MAX_STEP_TILES, Math.max(32, nodeCount / 4));
     this.stepWalks = this.roundTiles * Math.ceil(stepTiles / this.stretches / this.roundTiles);
 
-    const records = plan.reproducible ? this.roundTiles : runtime.threads;
+    // Any thread may come to compute a whole round, but pages that it never uses cost nothing.
+    const records = runtime.threads * (plan.reproducible ? this.roundTiles : 1);
     const tileBytes = runtime.scoped(() => runtime.call("layOutTile", handle, runtime.alloc(Uint8Array, 256)));
     const tiles = runtime.alloc(Uint8Array, runtime.threads * tileBytes);
     const recordSpace = runtime.alloc(Uint8Array, records * runtime.call("recordBytes", handle));
     runtime.call("setWorkingSpace", handle, tiles, tileBytes, runtime.threads, recordSpace);
-    this.ledgerSlots = 2 ** (32 - Math.clz32(records * tileRows));
-    this.ledgers = runtime.alloc(Uint32Array, 3 * this.ledgerSlots * runtime.threads);
+    this.lanes = runtime.alloc(Uint32Array, this.roundTiles);
+    this.ledgerSlots = 2 ** (32 - Math.clz32(1.5 * this.roundTiles * tileRows));
+    this.ledgers = runtime.alloc(Uint8Array, runtime.threads * runtime.call("ledgerBytes", this.ledgerSlots));
   }
 
   /** Trains on a block whose first walk has the number `firstWalk` in the run. `rateAt` takes such a number. */
@@ -148,15 +154,15 @@ export class Trainer {
   }
 
   private trainInRounds({ starts, ends }: WalkBlock, from: number, to: number): void {
-    const { runtime, handle, ledgers, ledgerSlots } = this;
+    const { runtime, handle } = this;
+    const books = [this.lanes, this.roundTiles, this.ledgers, this.ledgerSlots] as const;
     for (let first = from; first < to; first += this.roundTiles) {
       const lanes = Math.min(this.roundTiles, to - first);
-      const parts = Math.min(runtime.threads, Math.ceil(lanes / 4));
       let longest = 0;
       for (let walk = first; walk < first + lanes; walk++) longest = Math.max(longest, ends[walk] - starts[walk]);
       for (let stretch = 0; stretch * this.span < longest; stretch++) {
-        runtime.parallel("computeRound", lanes, 2, handle, first, stretch);
-        runtime.parallel("applyRound", parts, 1, handle, lanes, parts, ledgers, ledgerSlots);
+        runtime.parallel("computeRound", lanes, lanes < FEWEST_SHARED_TILES ? lanes : 2, handle, first, stretch, ...books);
+        runtime.parallel("applyRound", runtime.threads, 1, handle, ++this.rounds, runtime.threads, lanes, ...books);
       }
     }
   }

@@ -19,6 +19,21 @@ export function packedBytes(stride: u32): usize {
   return <usize>(stride >> 3) * PIECE_BYTES;
 }
 
+/**
+ * WebAssembly has no prefetch. Reading one word of each cache line of many rows, before working on any, lets their
+ * misses overlap.
+ */
+export function touchRow(row: usize, stride: u32): u32 {
+  let sum: u32 = 0;
+  for (let at: usize = 0; at < stride << 1; at += 64) sum += load<u32>(row + at);
+  return sum;
+}
+
+/** The same for a row about to be changed: writing the word back takes its line from the other cores. */
+export function claimRow(row: usize, stride: u32): void {
+  for (let at: usize = 0; at < stride << 1; at += 64) store<u16>(row + at, load<u16>(row + at));
+}
+
 function storeTwoRows(sideBySide: usize, first: v128, second: v128): void {
   v128.store(sideBySide, first);
   v128.store(sideBySide, second, 16);

@@ -8,6 +8,7 @@ import {
   scoreTwoRows,
   sumTerms,
   TERM_BYTES,
+  touchRow,
   VALUE_BITS,
 } from "./fixed";
 import { summariseTile } from "./means";
@@ -47,16 +48,6 @@ function listRows(
     setU32(read, slot, <u32>mean);
     setU32(write, slot, 0);
   }
-}
-
-/** WebAssembly has no prefetch. Reading one word of every cache line lets all the misses of a tile overlap. */
-function touchRows(addresses: usize, count: u32, stride: u32): u32 {
-  let sum: u32 = 0;
-  for (let slot: u32 = 0; slot < count; slot++) {
-    const row = <usize>u32At(addresses, slot);
-    for (let at: usize = 0; at < stride << 1; at += 64) sum += load<u32>(row + at);
-  }
-  return sum;
 }
 
 /** The table entries of four scores. `kinds` holds the offset of each one's table. */
@@ -140,7 +131,10 @@ export function computeGradient(trainer: Trainer, tile: Tile, record: Record): v
   listRows(trainer, trainer.center, tile.centerNodes, tile.centerCount, centers, meanCenter, read, write);
   listRows(trainer, trainer.context, tile.columnNodes, columns - 1, columns, meanNegative, read + skip, write + skip);
   record.rows = centers + columns;
-  store<u32>(tile.scores, touchRows(read, centers + columns, stride));
+  let touched: u32 = 0;
+  for (let slot: u32 = 0; slot < centers + columns; slot++) touched += touchRow(u32At(read, slot), stride);
+  // Stored only so that the reads are not optimised away.
+  store<u32>(tile.scores, touched);
 
   const bytes = packedBytes(stride);
   for (let slot: u32 = 0; slot < centers + columns; slot += 4) {

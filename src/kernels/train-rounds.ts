@@ -1,0 +1,138 @@
+// Training with a seed goes in rounds. Threads compute tiles against parameters that nobody changes; then each row's
+// updates are summed in tile order and applied. Who does what changes no result, so it is arranged to keep data in
+// one core's cache: a thread writes records of its own, and applies the rows that first appear in them.
+import { addUpdate, applyUpdate, claimRow, touchRow } from "./lib/fixed";
+import { absorbSummary } from "./lib/means";
+import { setU32, u32At } from "./lib/memory";
+import { computeTile, tileOf } from "./lib/step";
+import { Record, recordAddresses, recordAt, recordHeaderBytes, recordUpdates, Trainer } from "./lib/trainer";
+
+/** A thread's bookkeeping, on cache lines of its own. A hash table and two lists follow it. */
+@unmanaged
+class Ledger {
+  /** Records written in this round. */
+  records: u32;
+  /** The last round whose rows somebody has taken on. */
+  taken: u32;
+}
+
+const HEADER_BYTES: u32 = 128;
+/** Rows whose cache misses overlap. */
+const BATCH: u32 = 16;
+
+export function ledgerBytes(slots: u32): u32 {
+  return HEADER_BYTES + 20 * slots;
+}
+
+function ledgerAt(ledgers: usize, thread: u32, slots: u32): Ledger {
+  return changetype<Ledger>(ledgers + thread * ledgerBytes(slots));
+}
+
+/** The first half of a round: a tile from each walk. `lanes` gets the number of each one's record. */
+export function computeRound(
+  start: u32,
+  end: u32,
+  thread: u32,
+  trainer: Trainer,
+  first: u32,
+  stretch: u32,
+  lanes: usize,
+  capacity: u32,
+  ledgers: usize,
+  slots: u32,
+): void {
+  const ledger = ledgerAt(ledgers, thread, slots);
+  for (let lane = start; lane < end; lane++) {
+    const record = thread * capacity + ledger.records++;
+    computeTile(trainer, thread, first + lane, stretch, recordAt(trainer, record));
+    setU32(lanes, lane, record);
+  }
+}
+
+/** Takes on this thread's own rows or, if somebody has, those of a thread that is late. */
+function takeOwner(thread: u32, threads: u32, round: u32, ledgers: usize, slots: u32): u32 {
+  let owner = thread;
+  while (atomic.xchg<u32>(changetype<usize>(ledgerAt(ledgers, owner, slots)), round, offsetof<Ledger>("taken")) === round) {
+    owner = (owner + 1) % threads;
+  }
+  return owner;
+}
+
+/** Where `row` stands or belongs in a table of pairs: a row, and its first update if the row is the owner's. */
+function entryOf(table: usize, slots: u32, row: u32): usize {
+  let slot = ((row * 0x85ebca6b) >> 10) & (slots - 1);
+  while (u32At(table, 2 * slot) !== 0 && u32At(table, 2 * slot) !== row) slot = (slot + 1) & (slots - 1);
+  return table + 8 * slot;
+}
+
+/** Adds each later update of a row to its first. `pairs` lists the two. */
+function sumRepeats(pairs: usize, count: u32, stride: u32): u32 {
+  let touched: u32 = 0;
+  for (let first: u32 = 0; first < count; first += BATCH) {
+    const end = min(count, first + BATCH);
+    for (let i = first; i < end; i++) touched += touchRow(u32At(pairs, 2 * i + 1), stride);
+    for (let i = first; i < end; i++) addUpdate(u32At(pairs, 2 * i), u32At(pairs, 2 * i + 1), stride);
+  }
+  return touched;
+}
+
+function applyEntries(trainer: Trainer, entries: usize, count: u32): void {
+  for (let first: u32 = 0; first < count; first += BATCH) {
+    const end = min(count, first + BATCH);
+    for (let i = first; i < end; i++) claimRow(load<u32>(u32At(entries, i)), trainer.stride);
+    for (let i = first; i < end; i++) {
+      applyUpdate(load<u32>(u32At(entries, i)), load<u32>(u32At(entries, i), 4), trainer.stride, trainer.cap);
+    }
+  }
+}
+
+/** The second half, called once for each of `threads`. `round` differs from that of the call before. */
+export function applyRound(
+  _start: u32,
+  _end: u32,
+  thread: u32,
+  trainer: Trainer,
+  round: u32,
+  threads: u32,
+  laneCount: u32,
+  lanes: usize,
+  capacity: u32,
+  ledgers: usize,
+  slots: u32,
+): void {
+  const owner = takeOwner(thread, threads, round, ledgers, slots);
+  const table = changetype<usize>(ledgerAt(ledgers, thread, slots)) + HEADER_BYTES;
+  const repeats = table + 8 * slots;
+  const entries = repeats + 8 * slots;
+  let repeatCount: u32 = 0;
+  let entryCount: u32 = 0;
+  if (owner !== 0 && ledgerAt(ledgers, owner, slots).records === 0) return;
+  ledgerAt(ledgers, owner, slots).records = 0;
+  memory.fill(table, 0, 8 * slots);
+  let touched: u32 = 0;
+  for (let lane: u32 = 0; lane < laneCount; lane++) {
+    touched += touchRow(changetype<usize>(recordAt(trainer, u32At(lanes, lane))), recordHeaderBytes(trainer) >> 1);
+  }
+  for (let lane: u32 = 0; lane < laneCount; lane++) {
+    const record: Record = recordAt(trainer, u32At(lanes, lane));
+    const owned = u32At(lanes, lane) / capacity === owner;
+    if (owner === 0) absorbSummary(trainer, record, tileOf(trainer, thread).packed);
+    let update = <u32>recordUpdates(trainer, record);
+    for (let slot: u32 = 0; slot < record.rows; slot++, update += trainer.stride << 1) {
+      const row = u32At(recordAddresses(record), slot);
+      if (row === 0) continue;
+      const entry = entryOf(table, slots, row);
+      if (load<u32>(entry) === 0) {
+        store<u32>(entry, row);
+        store<u32>(entry, owned ? update : 0, 4);
+        if (owned) setU32(entries, entryCount++, <u32>entry);
+      } else if (load<u32>(entry, 4) !== 0) {
+        setU32(repeats, 2 * repeatCount, load<u32>(entry, 4));
+        setU32(repeats, 2 * repeatCount++ + 1, update);
+      }
+    }
+  }
+  // Stored only so that the reads are not optimised away.
+  store<u32>(tileOf(trainer, thread).scores, touched + sumRepeats(repeats, repeatCount, trainer.stride));
+  applyEntries(trainer, entries, entryCount);
+}
