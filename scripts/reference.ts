@@ -10,7 +10,9 @@ const PAGE = new URL("../docs/cli.md", import.meta.url);
 const SHARED = { "Method:": "method flags", "Reading the graph:": "graph flags" };
 
 function helpOf(path: string[]): string[] {
-  return nodevec(...path, "--help").stdout.trim().split("\n\n");
+  return nodevec(...path, "--help")
+    .stdout.trim()
+    .split("\n\n");
 }
 
 function block(paragraphs: string[]): string {
@@ -47,7 +49,10 @@ const page = [
   "## Methods\n",
   "| method | what it does | uses | options, with their defaults |\n| --- | --- | --- | --- |",
   `${Object.entries<Method>(methods).map(methodRow).join("\n")}\n`,
-  ...Object.entries(SHARED).map(([heading, title]) => `## ${title[0].toUpperCase()}${title.slice(1)}\n\n${block(embedHelp.filter((paragraph) => paragraph.startsWith(heading)))}`),
+  ...Object.entries(SHARED).map(
+    ([heading, title]) =>
+      `## ${title[0].toUpperCase()}${title.slice(1)}\n\n${block(embedHelp.filter((paragraph) => paragraph.startsWith(heading)))}`,
+  ),
   "## Commands\n",
   ...sections([]),
 ].join("\n");

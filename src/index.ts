@@ -4,6 +4,7 @@ export { type Classification, type ClassifyOptions, classify, type Prediction } 
 export { type ClusterOptions, type Clusters, cluster } from "./api/cluster.ts";
 export type { CollectionInput, GraphWithLabels } from "./api/collection.ts";
 export { type Communities, type CommunityOptions, communities } from "./api/communities.ts";
+export { type CompareOptions, compare } from "./api/compare.ts";
 export { type EdgeFeatureOptions, edgeFeatures } from "./api/edge-features.ts";
 export { type EmbedOptions, embed, embedWalks } from "./api/embed.ts";
 export { type EmbedGraphsOptions, embedGraphs } from "./api/embed-graphs.ts";
@@ -14,11 +15,13 @@ export { type EvaluateLinksOptions, evaluateLinks, type LinkEvaluation } from ".
 export { type EvaluateNodesOptions, evaluateNodes, type NodeEvaluation } from "./api/evaluate-nodes.ts";
 export { type ExtendOptions, extend } from "./api/extend.ts";
 export type { LabelsInput } from "./api/labels.ts";
+export { type Link, type LinksOptions, links, type PredictedLinks } from "./api/links.ts";
 export { type ProjectOptions, project } from "./api/project.ts";
 export { type Neighbourhood, type Scored, type SimilarOptions, similar, similarToEach } from "./api/similar.ts";
 export { type WalkOptions, walk } from "./api/walk.ts";
 export { NodevecError } from "./base/errors.ts";
 export { Embedding, type Model } from "./embedding/embedding.ts";
+export { comparisonChart } from "./explorer/comparison-chart.ts";
 export { type ExploreOptions, explore, type FigureOptions, figure } from "./explorer/explore.ts";
 export { type EncodedFile, type EncodeOptions, encodeEmbedding } from "./formats/embedding/encode.ts";
 export type { EmbeddingFormat } from "./formats/embedding/formats.ts";
@@ -31,9 +34,6 @@ export { type Edge, Graph, type GraphInfo, type GraphInput, type GraphOptions, t
 export type { Labels } from "./graph/labels.ts";
 export type { Progress, RunOptions } from "./jobs/run.ts";
 export type { MethodName } from "./methods/registry.ts";
+export type { Comparison } from "./tasks/compare/summary.ts";
 export type { Family } from "./train/family.ts";
 export type { WalksInput } from "./walks/corpus.ts";
-export { type Link, type LinksOptions, links, type PredictedLinks } from "./api/links.ts";
-export { type CompareOptions, compare } from "./api/compare.ts";
-export type { Comparison } from "./tasks/compare/summary.ts";
-export { comparisonChart } from "./explorer/comparison-chart.ts";

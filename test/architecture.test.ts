@@ -3,11 +3,15 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 
 const SOURCE = new URL("../src/", import.meta.url);
-const LAYERS = "base kernels runtime graph embedding linalg walks train methods tasks jobs formats api explorer index.ts node node.ts cli".split(" ");
+const LAYERS =
+  "base kernels runtime graph embedding linalg walks train methods tasks jobs formats api explorer index.ts node node.ts cli".split(
+    " ",
+  );
 const files = readdirSync(SOURCE, { recursive: true })
   .map((file) => file.replaceAll("\\", "/"))
   .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"));
-const importsOf = (file) => [...readFileSync(new URL(file, SOURCE), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map((match) => match[1]);
+const importsOf = (file) =>
+  [...readFileSync(new URL(file, SOURCE), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map((match) => match[1]);
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
 
 test("a folder imports only the folders before it", () => {

@@ -8,7 +8,12 @@ import { plantedGraph } from "../src/graph/generators.ts";
 import { CLI, scratch } from "./support/cli.ts";
 
 const ROOT = resolve(dirname(CLI), "../..");
-const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const pages = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 const graph = plantedGraph({ communities: 4, size: 50, degree: 8, mixing: 0.1, seed: 1 });
 const blocksOf = (page) => [...readFileSync(join(ROOT, page), "utf8").matchAll(/^```(sh|ts)\n(.*?)^```$/gms)];
 
@@ -20,7 +25,9 @@ function project() {
   });
   mkdirSync(join(folder, "node_modules/.bin"), { recursive: true });
   symlinkSync(ROOT, join(folder, "node_modules/nodevec"));
-  writeFileSync(join(folder, "node_modules/.bin/nodevec"), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
+  writeFileSync(join(folder, "node_modules/.bin/nodevec"), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, {
+    mode: 0o755,
+  });
   return folder;
 }
 
@@ -30,12 +37,15 @@ test.each(pages.filter((page) => blocksOf(page).length > 0))("the examples of %s
   const env = { ...process.env, PATH: join(cwd, "node_modules/.bin") + delimiter + process.env.PATH };
   for (const [, language, code] of blocksOf(page)) {
     const script = () => ts.transpile(code, { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ES2022 });
-    const [program, ...args] = language === "sh" ? ["sh", "-ec", code] : [process.execPath, "--input-type=module", "-e", script()];
+    const [program, ...args] =
+      language === "sh" ? ["sh", "-ec", code] : [process.execPath, "--input-type=module", "-e", script()];
     await expect(promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 26 }), code).resolves.toBeDefined();
   }
 });
 
 test.each(pages)("the links of %s lead to files", (page) => {
-  const targets = [...readFileSync(join(ROOT, page), "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map((match) => match[1]);
+  const targets = [...readFileSync(join(ROOT, page), "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+    (match) => match[1],
+  );
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });

@@ -49,7 +49,8 @@ async function microF1(vectors: string, graph: string): Promise<string> {
 function nominalFlops(nodes: number, graph: Workload): number {
   const { walks, length } = WORKLOADS[graph];
   let pairs = 0;
-  for (let distance = 1; distance <= Math.min(10, length); distance++) pairs += 2 * (length - distance) * (1.1 - distance / 10);
+  for (let distance = 1; distance <= Math.min(10, length); distance++)
+    pairs += 2 * (length - distance) * (1.1 - distance / 10);
   return nodes * walks * pairs * 6 * 3 * 2 * 128;
 }
 
@@ -59,12 +60,18 @@ function race(graph: Workload, edges: string, nodes: number): void {
   const peer = gensimSeconds(edges, walksOf(graph));
   const other = process.env.OTHER_NODE;
   if (other) {
-    const seconds = median(Array.from({ length: WORKLOADS[graph].repeats }, () => run(other, [CLI, ...command]).seconds));
-    console.log(`${graph}: on Node ${run(other, ["-v"]).stdout.trim()} ${seconds.toFixed(2)} s, ${(peer / seconds).toFixed(1)}× gensim`);
+    const seconds = median(
+      Array.from({ length: WORKLOADS[graph].repeats }, () => run(other, [CLI, ...command]).seconds),
+    );
+    console.log(
+      `${graph}: on Node ${run(other, ["-v"]).stdout.trim()} ${seconds.toFixed(2)} s, ${(peer / seconds).toFixed(1)}× gensim`,
+    );
   }
   const [seconds] = timeInTurn(WORKLOADS[graph].repeats, command);
   const rate = nominalFlops(nodes, graph) / seconds / THREADS / 1e9;
-  console.log(`${graph}: gensim ${peer.toFixed(1)} s, nodevec ${seconds.toFixed(2)} s, ${rate.toFixed(0)} nominal GFLOP/s a core`);
+  console.log(
+    `${graph}: gensim ${peer.toFixed(1)} s, nodevec ${seconds.toFixed(2)} s, ${rate.toFixed(0)} nominal GFLOP/s a core`,
+  );
   expectFigure(`${graph}, times gensim's speed`, peer / seconds, "≥", 10);
 }
 
@@ -81,9 +88,9 @@ async function againstGensim(name: Workload): Promise<void> {
       repeats: 1,
       async embed(residual) {
         if (vectors === ours) {
- writeFileSync(edges, Array.from(residual.edges(), ([u, v]) => `${u} ${v}\n`).join(""));
- race(name, edges, residual.nodeCount);
-}
+          writeFileSync(edges, Array.from(residual.edges(), ([u, v]) => `${u} ${v}\n`).join(""));
+          race(name, edges, residual.nodeCount);
+        }
         return readEmbedding(vectors);
       },
     });
@@ -94,13 +101,24 @@ async function againstGensim(name: Workload): Promise<void> {
 async function auto(graph: string): Promise<void> {
   const peer = gensimSeconds(edgesOf(data, graph), walksOf("blogcatalog"));
   const [seconds] = timeInTurn(3, embedding(edgesOf(data, graph)));
-  console.log(`${graph}: auto ${seconds.toFixed(2)} s, ${await microF1(ours, graph)}; gensim ${peer.toFixed(1)} s, ${await microF1(theirs, graph)}`);
+  console.log(
+    `${graph}: auto ${seconds.toFixed(2)} s, ${await microF1(ours, graph)}; gensim ${peer.toFixed(1)} s, ${await microF1(theirs, graph)}`,
+  );
   expectFigure(`${graph}, auto, times gensim's speed at 10 walks of 80`, peer / seconds, "≥", 25);
 }
 
 function schedules(): void {
-  const variants = [[], ["--p", 0.25, "--q", 0.25], ["--p", 4, "--q", 0.25], ["--seed", 1], ["--workers", 1], ["--workers", 8]];
-  const commands = variants.map((options) => embedding(edgesOf(data, "blogcatalog"), "--method", "node2vec", ...options));
+  const variants = [
+    [],
+    ["--p", 0.25, "--q", 0.25],
+    ["--p", 4, "--q", 0.25],
+    ["--seed", 1],
+    ["--workers", 1],
+    ["--workers", 8],
+  ];
+  const commands = variants.map((options) =>
+    embedding(edgesOf(data, "blogcatalog"), "--method", "node2vec", ...options),
+  );
   const [plain, local, far, seeded, one, eight] = timeInTurn(3, ...commands);
   expectFigure("p = q = 0.25 against p = q = 1", local / plain, "≤", 1.3);
   expectFigure("p = 4, q = 0.25 against p = q = 1", far / plain, "≤", 1.3);
@@ -113,16 +131,24 @@ async function memory(): Promise<void> {
   const edges = edgesOf(data, "com-dblp");
   const { nodeCount, csr } = await readGraph(edges);
   for (const smooth of [0, 2]) {
-    const { peakBytes } = nodevecWithMemory(...embedding(edges, "--method", "deepwalk", "--num-walks", 1, "--walk-length", 10, "--smooth", smooth));
-    const allowed = 1.2 * ((smooth ? 4 : 3) * nodeCount * 512 + csr.offsets.byteLength + csr.targets.byteLength) + 120e6;
+    const { peakBytes } = nodevecWithMemory(
+      ...embedding(edges, "--method", "deepwalk", "--num-walks", 1, "--walk-length", 10, "--smooth", smooth),
+    );
+    const allowed =
+      1.2 * ((smooth ? 4 : 3) * nodeCount * 512 + csr.offsets.byteLength + csr.targets.byteLength) + 120e6;
     expectFigure(`com-dblp, --smooth ${smooth}, peak MB`, peakBytes / 1e6, "≤", allowed / 1e6);
   }
-  const ratios = Array.from({ length: 15 }, () => nodevec(...embedding(edgesOf(data, "karate"))).seconds / run(process.execPath, ["-e", "0"]).seconds);
+  const ratios = Array.from(
+    { length: 15 },
+    () => nodevec(...embedding(edgesOf(data, "karate"))).seconds / run(process.execPath, ["-e", "0"]).seconds,
+  );
   expectFigure("karate against a bare Node", median(ratios), "≤", 6);
 }
 
 const parts: Record<string, () => unknown> = {
-  ...Object.fromEntries(Object.keys(WORKLOADS).map((graph) => [`gensim:${graph}`, () => againstGensim(graph as Workload)])),
+  ...Object.fromEntries(
+    Object.keys(WORKLOADS).map((graph) => [`gensim:${graph}`, () => againstGensim(graph as Workload)]),
+  ),
   ...Object.fromEntries(["blogcatalog", "dblp"].map((graph) => [`auto:${graph}`, () => auto(graph)])),
   schedules,
   memory,

@@ -30,7 +30,9 @@ function tryInstalled(name: string, source: string): string {
 
   run("npx", ["--no", "nodevec", "embed", "edges.csv", "-o", "vectors.emb", "--dimensions", "8"], { cwd });
   assert.match(readFileSync(join(cwd, "vectors.emb"), "utf8"), /^5 8\n/);
-  run(join(root, "node_modules/.bin/tsc"), ["main.ts", "--strict", "--module", "nodenext", "--target", "es2022"], { cwd });
+  run(join(root, "node_modules/.bin/tsc"), ["main.ts", "--strict", "--module", "nodenext", "--target", "es2022"], {
+    cwd,
+  });
   assert.equal(run(process.execPath, ["main.js"], { cwd }).stdout, "b 8\n");
   console.log(`ok   installed from ${name}: the command and a TypeScript program run`);
   return cwd;

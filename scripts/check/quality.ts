@@ -29,32 +29,54 @@ function efge(): void {
   for (const graph of ["cora", "citeseer"]) {
     for (const method of ["efge-bern", "efge-pois", "efge-norm"]) {
       const row = paper.filter((cell) => cell.task === "nodes" && cell.graph === graph && cell.method === method);
-      const scores = judged(graph, row.map((cell) => cell.ratio), SEEDS, embedding(graph, "--method", method));
-      expectFigure(`${graph}, ${method}, worst column against Table 1`, Math.min(...row.map((cell, i) => scores[i] - cell.score)), "≥", -0.015);
+      const scores = judged(
+        graph,
+        row.map((cell) => cell.ratio),
+        SEEDS,
+        embedding(graph, "--method", method),
+      );
+      expectFigure(
+        `${graph}, ${method}, worst column against Table 1`,
+        Math.min(...row.map((cell, i) => scores[i] - cell.score)),
+        "≥",
+        -0.015,
+      );
     }
   }
 }
 
 function deepwalk(): void {
   const walks = join(scratch, "walks.txt");
-  for (const [graph, count, length] of [["cora", 80, 10], ["blogcatalog", 10, 80]] as const) {
+  for (const [graph, count, length] of [
+    ["cora", 80, 10],
+    ["blogcatalog", 10, 80],
+  ] as const) {
     const shape = ["--num-walks", count, "--walk-length", length];
     const ours = judged(graph, [0.1, 0.5], SEEDS, embedding(graph, "--method", "deepwalk", ...shape));
     const theirs = judged(graph, [0.1, 0.5], SEEDS, (seed) => {
       nodevec("walk", edgesOf(data, graph), "-o", walks, "--seed", seed, ...shape);
       python(import.meta.url, "../bench/gensim_train.py", walks, vectors, 2, seed);
     });
-    for (const [i, share] of ["10%", "50%"].entries()) expectFigure(`${graph}, deepwalk at ${share}`, ours[i], "≥", theirs[i] - 0.005);
+    for (const [i, share] of ["10%", "50%"].entries())
+      expectFigure(`${graph}, deepwalk at ${share}`, ours[i], "≥", theirs[i] - 0.005);
   }
 }
 
 function best(task: string, graph: string, ratio: number): number {
-  return Math.max(...paper.filter((cell) => cell.task === task && cell.graph === graph && cell.ratio === ratio).map((cell) => cell.score));
+  return Math.max(
+    ...paper
+      .filter((cell) => cell.task === task && cell.graph === graph && cell.ratio === ratio)
+      .map((cell) => cell.score),
+  );
 }
 
 function autoNodes(): void {
   const ratios = [...new Set(paper.filter((cell) => cell.task === "nodes").map((cell) => cell.ratio))];
-  for (const [graph, seeds] of [["cora", SEEDS], ["citeseer", SEEDS], ["dblp", [1]]] as const) {
+  for (const [graph, seeds] of [
+    ["cora", SEEDS],
+    ["citeseer", SEEDS],
+    ["dblp", [1]],
+  ] as const) {
     const scores = judged(graph, ratios, [...seeds], embedding(graph));
     const leads = ratios.map((ratio, i) => scores[i] - best("nodes", graph, ratio));
     console.log(`${graph}, auto: ${scores.map((score) => score.toFixed(3)).join(" ")}`);
@@ -63,13 +85,19 @@ function autoNodes(): void {
   }
   for (const [graph, targets] of Object.entries({ blogcatalog: [0.38, 0.42], ppi: [0.2, 0.245] })) {
     const scores = judged(graph, [0.1, 0.5], [1], embedding(graph));
-    for (const [i, share] of ["10%", "50%"].entries()) expectFigure(`${graph}, auto at ${share}`, scores[i], "≥", targets[i]);
+    for (const [i, share] of ["10%", "50%"].entries())
+      expectFigure(`${graph}, auto at ${share}`, scores[i], "≥", targets[i]);
   }
 }
 
 function autoLinks(): void {
   for (const graph of new Set(paper.filter((cell) => cell.task === "links").map((cell) => cell.graph))) {
-    expectFigure(`${graph}, auto, link AUC`, judgeLinks(data, graph, "--seed 1"), "≥", best("links", graph, 0.5) - 0.01);
+    expectFigure(
+      `${graph}, auto, link AUC`,
+      judgeLinks(data, graph, "--seed 1"),
+      "≥",
+      best("links", graph, 0.5) - 0.01,
+    );
   }
 }
 
@@ -79,16 +107,30 @@ async function extension(): Promise<void> {
   const added = new Set(graph.ids.filter((_, node) => node % 10 === 5));
   const oldEdges = [...graph.edges()].filter(([u, v]) => !added.has(u) && !added.has(v));
   const accuracy = async (all: Embedding): Promise<number> => {
-    const { predictions } = await classify(all, [...labels].filter(([id]) => !added.has(id)));
+    const { predictions } = await classify(
+      all,
+      [...labels].filter(([id]) => !added.has(id)),
+    );
     return mean(predictions.map(({ id, label }) => Number(labels.get(id)?.[0] === label)));
   };
   for (const method of ["auto", "efge-bern", "efge-pois", "efge-norm", "deepwalk", "node2vec"] as const) {
     const extended = await accuracy(await extend(await embed(oldEdges, { method, seed: 1 }), graph));
-    expectFigure(`cora, extend after ${method}`, extended, "≥", (await accuracy(await embed(graph, { method, seed: 1 }))) - 0.03);
+    expectFigure(
+      `cora, extend after ${method}`,
+      extended,
+      "≥",
+      (await accuracy(await embed(graph, { method, seed: 1 }))) - 0.03,
+    );
   }
 }
 
 const wanted = process.argv.slice(3);
-for (const [name, part] of Object.entries({ efge, deepwalk, "auto:nodes": autoNodes, "auto:links": autoLinks, extend: extension })) {
+for (const [name, part] of Object.entries({
+  efge,
+  deepwalk,
+  "auto:nodes": autoNodes,
+  "auto:links": autoLinks,
+  extend: extension,
+})) {
   if (wanted.length === 0 || wanted.some((prefix) => name.startsWith(prefix))) await part();
 }

@@ -52,5 +52,7 @@ export function judgeNodes(data: string, embedding: string, graph: string, ratio
 
 /** The mean link AUC of `nodevec embed` with `options`, over the judge's three splits. */
 export function judgeLinks(data: string, graph: string, options: string): number {
-  return mean(judge(data, "links", edgesOf(data, graph), `"${process.execPath}" "${CLI}" embed {graph} -o {out} ${options}`));
+  return mean(
+    judge(data, "links", edgesOf(data, graph), `"${process.execPath}" "${CLI}" embed {graph} -o {out} ${options}`),
+  );
 }

@@ -52,7 +52,9 @@ export function computeRound(
 /** Takes on this thread's own rows or, if somebody has, those of a thread that is late. */
 function takeOwner(thread: u32, threads: u32, round: u32, ledgers: usize, slots: u32): u32 {
   let owner = thread;
-  while (atomic.xchg<u32>(changetype<usize>(ledgerAt(ledgers, owner, slots)), round, offsetof<Ledger>("taken")) === round) {
+  while (
+    atomic.xchg<u32>(changetype<usize>(ledgerAt(ledgers, owner, slots)), round, offsetof<Ledger>("taken")) === round
+  ) {
     owner = (owner + 1) % threads;
   }
   return owner;

@@ -1,9 +1,15 @@
 import { auto } from "./auto.ts";
+import { bigclam } from "./bigclam.ts";
 import { deepwalk } from "./deepwalk.ts";
 import { efgeBernoulli, efgeNormal, efgePoisson } from "./efge.ts";
-import { matrixMethods } from "./matrix-methods.ts";
+import { harp } from "./harp.ts";
+import { hope } from "./hope.ts";
+import { line } from "./line.ts";
+import { metapath2vec } from "./metapath2vec.ts";
+import { netmf } from "./netmf.ts";
 import { node2vec } from "./node2vec.ts";
-import { sampledMethods } from "./sampled-methods.ts";
+import { struc2vec } from "./struc2vec.ts";
+import { watchYourStep } from "./watch-your-step.ts";
 
 /** Every method, by the name that `--method` takes. It drives the CLI, the reference and the conformance suite. */
 export const methods = {
@@ -13,8 +19,14 @@ export const methods = {
   "efge-norm": efgeNormal,
   deepwalk,
   node2vec,
-  ...sampledMethods,
-  ...matrixMethods,
+  line,
+  hope,
+  netmf,
+  bigclam,
+  struc2vec,
+  harp,
+  metapath2vec,
+  "watch-your-step": watchYourStep,
 };
 
 export type MethodName = keyof typeof methods;

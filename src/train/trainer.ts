@@ -161,7 +161,15 @@ export class Trainer {
       let longest = 0;
       for (let walk = first; walk < first + lanes; walk++) longest = Math.max(longest, ends[walk] - starts[walk]);
       for (let stretch = 0; stretch * this.span < longest; stretch++) {
-        runtime.parallel("computeRound", lanes, lanes < FEWEST_SHARED_TILES ? lanes : 2, handle, first, stretch, ...books);
+        runtime.parallel(
+          "computeRound",
+          lanes,
+          lanes < FEWEST_SHARED_TILES ? lanes : 2,
+          handle,
+          first,
+          stretch,
+          ...books,
+        );
         runtime.parallel("applyRound", runtime.threads, 1, handle, ++this.rounds, runtime.threads, lanes, ...books);
       }
     }

@@ -31,7 +31,7 @@ function trustLines(result: Classification): string[] {
 }
 
 export default function classifyCommand(command: Command): void {
-  command.description("Predict labels for the unlabelled nodes or, given a bare list of ids, rank all other nodes.");
+  command.description("predict labels for the unlabelled nodes or, given a bare list of ids, rank all other nodes");
   addLabelFlags(addTableFlags(command, classifyOptions));
   addGraphFlags(command.option("--graph <file>", "with a bare list: the graph, to compare with ranking by degree"));
   command.action(async (path: string, flags) => {

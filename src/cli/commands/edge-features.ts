@@ -30,7 +30,7 @@ async function* rowsOf(
 }
 
 export default function edgeFeaturesCommand(command: Command): void {
-  command.description("Write a vector for each pair of nodes, made from the vectors of its ends.");
+  command.description("write a vector for each pair of nodes, made from the vectors of its ends");
   addTableFlags(command, edgeFeatureOptions).argument("<pairs>", "a table of node pairs, such as an edge list");
   command.action(async (path: string, pairsPath: string, flags) => {
     const embedding = await loadEmbedding(path, flags);

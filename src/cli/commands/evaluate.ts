@@ -9,6 +9,6 @@ const subcommands = await Promise.all(
 );
 
 export default function evaluateCommand(command: Command): void {
-  command.description("Measure how good an embedding, a method or a clustering is.");
+  command.description("measure how good an embedding, a method or a clustering is");
   for (const { name, define } of subcommands) define(command.command(name));
 }

@@ -45,7 +45,7 @@ async function run(path: string, flags: OptionValues): Promise<void> {
 
 export default function exploreCommand(command: Command): void {
   command
-    .description("Show an embedding as a self-contained page, or as an SVG figure.")
+    .description("show an embedding as a self-contained page, or as an SVG figure")
     .argument("<embedding>", "a file of vectors")
     .requiredOption("-o, --output <file>", "PAGE.html or FIGURE.svg; - writes the page to stdout")
     .option("--graph <file>", "the graph, for edges and degrees");

@@ -33,7 +33,7 @@ async function run(path: string, named: string[], flags: OptionValues): Promise<
 
 export default function define(command: Command): void {
   command
-    .description("List the likeliest missing links of each node, or score given pairs.")
+    .description("list the likeliest missing links of each node, or score given pairs")
     .argument("<graph>", "a graph file, or - for stdin")
     .argument("[nodes...]", "the ids to find links for (default: all)")
     .option("--pairs <file>", "score these pairs, one a line, in their order")

@@ -19,7 +19,7 @@ async function search(embedding: Embedding, nodes: string[], flags: OptionValues
 }
 
 export default function similarCommand(command: Command): void {
-  command.description("List the nodes most like given nodes, a vector, or each node in turn.");
+  command.description("list the nodes most like given nodes, a vector, or each node in turn");
   addTableFlags(command, similarOptions)
     .argument("[nodes...]", "the ids to find neighbours of")
     .option("--all", "find the neighbours of every node")

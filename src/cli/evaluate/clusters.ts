@@ -11,7 +11,7 @@ import { terminal } from "../terminal.ts";
 const TITLES = { nmi: "NMI", ari: "ARI", bestMatchF1: "best-match F1", modularity: "modularity" };
 
 export default function clustersCommand(command: Command): void {
-  command.description("Score clusters or overlapping communities: NMI, ARI, best-match F1 and modularity.");
+  command.description("score clusters or overlapping communities: NMI, ARI, best-match F1 and modularity");
   command.argument("<clusters>", "the output of cluster or of communities");
   addJsonFlag(addLabelFlags(command).option("--graph <file>", "the graph, for modularity"));
   addGraphFlags(command).action(async (path: string, flags) => {

@@ -47,7 +47,7 @@ async function run(path: string, flags: OptionValues): Promise<void> {
 
 export default function graphsCommand(command: Command): void {
   command
-    .description("Score whole-graph vectors by cross-validated accuracy.")
+    .description("score whole-graph vectors by cross-validated accuracy")
     .argument("<input>", "an embedding, or a collection to embed first; a TU folder brings its own labels")
     .action(run);
   addCollectionFlags(addLabelFlags(addJsonFlag(addFlags(command, ownOptions))));

@@ -29,7 +29,7 @@ function print(json: boolean | undefined, result: LinkEvaluation): void {
 
 export default function linksCommand(command: Command): void {
   command
-    .description("Score a method by link prediction on hidden edges: AUC and average precision.")
+    .description("score a method by link prediction on hidden edges: AUC and average precision")
     .argument("<graph>");
   addJsonFlag(addFlags(command, options));
   command.option("--command <line>", "embed with another tool, which reads {graph} and writes word2vec text to {out}");

@@ -12,7 +12,7 @@ import { terminal } from "../terminal.ts";
 const options = { ...nodeScoreOptions, ...threadOptions };
 
 export default function nodesCommand(command: Command): void {
-  command.description("Score an embedding by node classification: Micro- and Macro-F1.").argument("<embedding>");
+  command.description("score an embedding by node classification: Micro- and Macro-F1").argument("<embedding>");
   addLabelFlags(addJsonFlag(addFlags(command, options)));
   command.action(async (path: string, flags) => {
     const embedding = await readEmbedding(path, { ...terminal, keepModel: false });
