@@ -1,4 +1,5 @@
 // Installs the package as users do, from a tarball and from a git URL, and runs the main job through both interfaces.
+// Usage: tsx scripts/check/package.ts
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
