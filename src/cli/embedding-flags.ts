@@ -34,5 +34,7 @@ export function keepsModel(flags: OptionValues): boolean {
 }
 
 export function saveEmbedding(embedding: Embedding, flags: OptionValues): Promise<void> {
-  return writeEmbedding(embedding, ...destination(flags));
+  const [path, options] = destination(flags);
+  // A checkpoint is removed next, and must not go before the output is on the disk.
+  return writeEmbedding(embedding, path, { ...options, durable: flags.checkpoint !== undefined });
 }

@@ -17,7 +17,8 @@ function report(message: Report, transfer?: ArrayBuffer[]): void {
 
 /** The buffers of a result, to be moved rather than copied. */
 function buffersOf(value: unknown, found: Set<ArrayBuffer> = new Set()): Set<ArrayBuffer> {
-  if (ArrayBuffer.isView(value)) {
+  if (value instanceof ArrayBuffer) found.add(value);
+  else if (ArrayBuffer.isView(value)) {
     if (!(value.buffer instanceof ArrayBuffer)) throw new Error("A job returned a view of its working memory.");
     found.add(value.buffer);
   } else if (typeof value === "object" && value !== null) {
@@ -50,10 +51,10 @@ port.listen<Order>(async (order) => {
   if (order.kind === "answer") return waiting.shift()?.(order.value as never);
   try {
     const [runtime, code] = await Promise.all([
-      Runtime.start(order.module, order.threads),
+      Runtime.start(order.module, order.threads, order.limit),
       jobs[`./${order.name}.job.ts`](),
     ]);
-    const output = await code.default(createJob(runtime), order.input);
+    const output = await code.default({ ...createJob(runtime), checkpoint: order.checkpoint }, order.input);
     report({ kind: "done", output }, [...buffersOf(output)]);
   } catch (error) {
     report({ kind: "failed", error: error as Error, usersFault: error instanceof NodevecError });

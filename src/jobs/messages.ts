@@ -1,6 +1,17 @@
+import type { Job } from "../runtime/job.ts";
+
+interface Start extends Pick<Job, "checkpoint"> {
+  kind: "start";
+  name: string;
+  input: unknown;
+  module: WebAssembly.Module;
+  threads: number;
+  limit: number;
+}
+
 /** From the caller to the coordinator. */
 export type Order =
-  | { kind: "start"; name: string; input: unknown; module: WebAssembly.Module; threads: number }
+  | Start
   | { kind: "answer"; value: unknown };
 
 /** From the coordinator to the caller. */

@@ -3,6 +3,7 @@ import { integer, settle } from "../base/options.ts";
 import type { Job } from "../runtime/job.ts";
 import { compileKernels, coreCount, startCoordinator } from "../runtime/platform.ts";
 import type { Order, Report } from "./messages.ts";
+import { checkInput, kernelLimit } from "./room.ts";
 
 export interface Progress {
   /** What is being done, such as "training". */
@@ -15,6 +16,8 @@ export interface Progress {
 export interface RunOptions {
   /** The most threads to use. Default: all cores. */
   workers?: number;
+  /** The most WebAssembly memory to use, in MB. Walk methods page a model that needs more. Default: all 4 GiB. */
+  kernelMemory?: number;
   /** Stops the work; the promise rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -22,11 +25,13 @@ export interface RunOptions {
   onNote?: (text: string) => void;
 }
 
-export interface JobPlan {
+export interface JobPlan extends Pick<Job, "checkpoint"> {
   /** Roughly how many multiply-adds the job takes, so that a small one starts no idle threads. */
   work: number;
   /** What `job.ask` reaches. Questions are answered in order. */
   services?: Record<string, (question: never) => unknown>;
+  /** Buffers of the input to move rather than copy. A typed array past 4 GiB survives posting only as its buffer. */
+  transfer?: ArrayBuffer[];
 }
 
 export const threadOptions = { workers: integer(1, 4096, undefined, "the most threads to use (default: all cores)") };
@@ -40,8 +45,8 @@ let kernels: Promise<WebAssembly.Module> | undefined;
 export function splitOptions<Options extends RunOptions>(
   options: Options,
 ): [RunOptions, Omit<Options, keyof RunOptions>] {
-  const { workers, signal, onProgress, onNote, ...own } = options;
-  return [{ workers, signal, onProgress, onNote }, own];
+  const { workers, kernelMemory, signal, onProgress, onNote, ...own } = options;
+  return [{ workers, kernelMemory, signal, onProgress, onNote }, own];
 }
 
 function threadCount(workers: number | undefined, work: number): number {
@@ -53,10 +58,12 @@ function threadCount(workers: number | undefined, work: number): number {
 export async function runJob<Code extends (job: Job, input: never) => unknown>(
   name: string,
   input: Parameters<Code>[1],
-  { workers, signal, onProgress, onNote }: RunOptions,
-  { work, services = {} }: JobPlan,
+  { workers, kernelMemory, signal, onProgress, onNote }: RunOptions,
+  { work, services = {}, transfer, checkpoint }: JobPlan,
 ): Promise<Awaited<ReturnType<Code>>> {
   const threads = threadCount(workers, work);
+  const limit = kernelLimit(kernelMemory);
+  checkInput(input, limit);
   signal?.throwIfAborted();
   const coordinator = startCoordinator();
   let abort = (): void => {};
@@ -83,7 +90,8 @@ export async function runJob<Code extends (job: Job, input: never) => unknown>(
       coordinator.onFailure(reject);
       coordinator.listen<Report>((report) => handle(report).catch(reject));
       kernels ??= compileKernels();
-      kernels.then((module) => coordinator.post({ kind: "start", name, input, module, threads })).catch(reject);
+      const start = { kind: "start", name, input, threads, limit, checkpoint } as const;
+      kernels.then((module) => coordinator.post({ ...start, module } satisfies Order, transfer)).catch(reject);
     });
   } finally {
     signal?.removeEventListener("abort", abort);

@@ -8,7 +8,7 @@ import type { EmbeddingSource, ReadEmbeddingOptions } from "../formats/embedding
 import type { NodeTypes } from "../graph/csr.ts";
 import type { IdTable } from "../graph/ids.ts";
 import { inputName, openBytes } from "./input.ts";
-import { checkWritable, isStdout, writeTogether } from "./output.ts";
+import { checkWritable, isStdout, type WriteOptions, writeTogether } from "./output.ts";
 
 export interface ReadEmbeddingFileOptions extends ReadEmbeddingOptions {
   /** For a matrix without ids: the path of its list of ids. Default: NAME.ids.txt beside it. */
@@ -76,7 +76,7 @@ export async function checkEmbeddingOutput(
 }
 
 /** Writes an embedding in the format that the extension names. "-" is stdout; ".gz" compresses. */
-export async function writeEmbedding(embedding: Embedding, path: string, options: EncodeOptions = {}): Promise<void> {
+export async function writeEmbedding(embedding: Embedding, path: string, options: EncodeOptions & Pick<WriteOptions, "durable"> = {}): Promise<void> {
   const format = chooseFormat(path, options);
   await checkDestination(path, format);
   const files = await encodeEmbedding(embedding, path, options);

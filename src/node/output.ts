@@ -10,6 +10,10 @@ export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | 
 
 export interface WriteOptions {
   signal?: AbortSignal;
+  /** Waits until the files are on the disk, so that they outlast a power cut. */
+  durable?: boolean;
+  /** Stages in NAME.partial, not under a fresh name, so that what a killed run left is replaced and never piles up. */
+  reusePartial?: boolean;
 }
 
 /** Where a path leads. A device or a pipe cannot be replaced, so it is written in place. */
@@ -145,34 +149,45 @@ async function fill(file: FileHandle, path: string, chunks: Chunks, signal: Abor
 }
 
 /** Writes one file, up to the rename. `pending` gains its temporary name and its target. */
-async function stage(path: string, chunks: Chunks, pending: Map<string, string>, signal?: AbortSignal): Promise<void> {
+async function stage(path: string, chunks: Chunks, pending: Map<string, string>, options: WriteOptions): Promise<void> {
+  const { signal, durable, reusePartial } = options;
   const { target, inPlace, mode } = await locate(path);
-  const name = inPlace ? target : temporaryBeside(target);
+  const name = inPlace ? target : reusePartial ? `${target}.partial` : temporaryBeside(target);
+  if (reusePartial && !inPlace) await rm(name, { force: true });
   const file = await open(name, inPlace ? "a" : "wx", mode);
   if (!inPlace) pending.set(name, target);
   try {
     // The umask may have taken bits away. File systems without modes refuse, which does no harm.
     if (mode !== undefined) await file.chmod(mode).catch(() => {});
     await fill(file, path, chunks, signal);
+    if (durable && !inPlace) await file.sync();
   } finally {
     await file.close();
   }
 }
 
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path);
+  await folder.sync().finally(() => folder.close());
+}
+
 /** Writes files that belong together. None is replaced until all are complete. */
 export async function writeTogether(
   files: Iterable<readonly [path: string | undefined, chunks: Chunks]>,
-  { signal }: WriteOptions = {},
+  options: WriteOptions = {},
 ): Promise<void> {
+  const { signal, durable } = options;
   signal?.throwIfAborted();
   const pending = new Map<string, string>();
   try {
     for (const [path, chunks] of files) {
       if (isStdout(path)) await explained("to stdout", pump(inBlocks(chunks), toStdout, signal));
-      else await explained(path, stage(path, chunks, pending, signal));
+      else await explained(path, stage(path, chunks, pending, options));
     }
     signal?.throwIfAborted();
     for (const [temporary, target] of pending) await explained(target, rename(temporary, target));
+    // Some systems cannot open or sync a folder, and have no need to.
+    if (durable) for (const target of pending.values()) await syncFolder(dirname(target)).catch(() => {});
   } finally {
     for (const temporary of pending.keys()) await rm(temporary, { force: true });
   }

@@ -3,6 +3,8 @@ import type { Runtime } from "./runtime.ts";
 /** What code inside the coordinator worker has: kernels, and a line to the caller. */
 export interface Job {
   runtime: Runtime;
+  /** Set if the caller serves a checkpoint. `seeded` is false if the seed was drawn only so that the run can resume. */
+  checkpoint?: { seeded: boolean };
   /** Says that `fraction` (0 to 1) of a stage is done. Cheap enough for inner loops. */
   progress(stage: string, fraction: number): void;
   /** One line for the user, such as what was chosen or left out. */

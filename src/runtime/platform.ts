@@ -1,6 +1,6 @@
 // Workers and kernel bytes in Node. The browser build puts platform.browser.ts in this file's place.
 import { readFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Port, Thread } from "./port.ts";
 
@@ -20,8 +20,17 @@ export function coreCount(): number {
   return availableParallelism();
 }
 
+/** The most memory that this process can ever have: the machine's, or its container's. */
+export function memoryRoom(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+export function kernelBytes(): Promise<Uint8Array<ArrayBuffer>> {
+  return readFile(built("kernels.wasm"));
+}
+
 export async function compileKernels(): Promise<WebAssembly.Module> {
-  return new WebAssembly.Module(await readFile(built("kernels.wasm")));
+  return new WebAssembly.Module(await kernelBytes());
 }
 
 export function startCoordinator(): Thread {

@@ -51,6 +51,8 @@ export class Runtime {
     module: WebAssembly.Module,
     /** The size of the team. Kernels get a thread number below it, to pick scratch space. */
     readonly threads: number,
+    /** The most bytes that may be allocated. */
+    readonly limit: number,
   ) {
     this.kernels = instantiate(module, this.memory);
     this.top = this.kernels.heapBase();
@@ -65,8 +67,8 @@ export class Runtime {
     }
   }
 
-  static async start(module: WebAssembly.Module, threads: number): Promise<Runtime> {
-    const runtime = new Runtime(module, threads);
+  static async start(module: WebAssembly.Module, threads: number, limit: number = MEMORY_LIMIT): Promise<Runtime> {
+    const runtime = new Runtime(module, threads, limit);
     await Promise.all(runtime.helpers.map((helper) => helper.started));
     return runtime;
   }
@@ -75,13 +77,18 @@ export class Runtime {
     await Promise.all(this.helpers.map((helper) => helper.stop()));
   }
 
+  /** The bytes that can still be allocated. */
+  get free(): number {
+    return this.limit - this.top;
+  }
+
   /** A zeroed array that kernels can reach. It lives until the enclosing `scoped` ends, or else the job. */
   alloc<View extends NumberArray>(Type: ArrayType<View>, length: number): View {
     const start = Math.ceil(this.top / CACHE_LINE) * CACHE_LINE;
     const end = start + length * Type.BYTES_PER_ELEMENT;
-    if (end > MEMORY_LIMIT) {
+    if (end > this.limit) {
       throw new NodevecError(
-        `This needs at least ${byteSize(end)} of working memory, and WebAssembly has ${byteSize(MEMORY_LIMIT)}. Use fewer --dimensions or a smaller input.`,
+        `This needs at least ${byteSize(end)} of working memory, and WebAssembly has ${byteSize(this.limit)}. Use fewer --dimensions or a smaller input.`,
       );
     }
     const pages = Math.ceil(end / PAGE_BYTES);

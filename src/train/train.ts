@@ -1,11 +1,15 @@
 import { NodevecError } from "../base/errors.ts";
+import type { OutsideMatrix } from "../linalg/outside-matrix.ts";
 import type { Job } from "../runtime/job.ts";
-import { blocksOf, WalkBlock, type WalkSource } from "../walks/block.ts";
-import { countVisits, noiseOf } from "./noise.ts";
+import { blocksOf, type WalkSource } from "../walks/block.ts";
+import { Journal } from "./journal.ts";
+import { countVisits } from "./noise.ts";
 import { type DescentSettings, windowWeights } from "./options.ts";
-import type { Parameters } from "./parameters.ts";
-import { chooseSchedule, rateAt, type Schedule, USUAL_RATE } from "./schedule.ts";
+import { Pager } from "./pager.ts";
+import { Parameters } from "./parameters.ts";
+import { chooseSchedule, rateAt, USUAL_RATE } from "./schedule.ts";
 import { Trainer, type TrainerPlan } from "./trainer.ts";
+import { residentBench } from "./workbench.ts";
 
 /** Sound runs keep their rows well below this. Past it, scores overflow. */
 const DIVERGED_LENGTH = 20;
@@ -25,29 +29,43 @@ export interface Training {
   rate: number;
 }
 
-/** Trains `parameters` in place on the walks of `source`. */
-export function train(job: Job, source: WalkSource, parameters: Parameters, plan: TrainingPlan): Promise<Training> {
+/** Trains parameters in place on the walks of `source`. Those outside kernel memory, in the same layout, are paged. */
+export function train(
+  job: Job,
+  source: WalkSource,
+  parameters: Parameters | OutsideMatrix,
+  plan: TrainingPlan,
+): Promise<Training> {
   const { runtime } = job;
   const total = source.count * plan.epochs;
+  const isResident = parameters instanceof Parameters;
   return runtime.scoped(async () => {
     job.progress("training", 0);
-    const visits = plan.visits ?? (await countVisits(runtime, source, parameters.matrix.rows));
-    const noise = noiseOf(runtime, visits, plan.negativePower, plan.types);
-    const trainer = new Trainer(parameters, source, visits, plan);
-    const block = new WalkBlock(runtime, source.longest);
-    let schedule: Schedule = { rate: plan.learningRate ?? USUAL_RATE, hold: 1 };
-    for await (const first of blocksOf(source, block, 0, total)) {
+    const visits = plan.visits ?? (await countVisits(runtime, source, (isResident ? parameters.matrix : parameters).rows));
+    const bench = isResident
+      ? residentBench(parameters, source.longest, visits, plan)
+      : new Pager(parameters, source.longest, visits, plan);
+    const reproducible = plan.reproducible && (job.checkpoint?.seeded ?? true);
+    const trainer = new Trainer(bench.parameters, source, visits, { ...plan, reproducible });
+    const journal = job.checkpoint && new Journal(job, bench, trainer, total);
+    const start = await journal?.resume();
+    let schedule = start?.schedule ?? { rate: plan.learningRate ?? USUAL_RATE, hold: 1 };
+    for await (const first of blocksOf(source, bench.block, start?.walks ?? 0, total)) {
       if (first === 0 && plan.learningRate === undefined && !source.pairs) {
-        schedule = chooseSchedule(block, total / visits.length, windowWeights(plan), plan.family);
+        schedule = chooseSchedule(bench.block, total / visits.length, windowWeights(plan), plan.family);
       }
-      trainer.train(block, first, noise, (walk) => rateAt(schedule, walk / total));
-      const fraction = (first + block.count) / total;
-      job.progress("training", fraction);
-      await plan.afterBlock?.(fraction);
+      bench.use((noise) => trainer.train(bench.block, first, noise, (walk) => rateAt(schedule, walk / total)));
+      const walks = first + bench.block.count;
+      job.progress("training", walks / total);
+      await plan.afterBlock?.(walks / total);
+      if (walks < total) await journal?.saveIfDue(walks, schedule);
     }
-    if (parameters.longestRow() >= DIVERGED_LENGTH) {
+    // Under paging this sees the most visited rows, which are the first to diverge.
+    if (bench.parameters.longestRow() >= DIVERGED_LENGTH) {
       throw new NodevecError(`Training diverged at a step size of ${schedule.rate}. Use a smaller --learning-rate.`);
     }
+    if (journal && start?.walks !== total) await journal.save(total, schedule);
+    else bench.settle();
     const [lossSum, weight] = trainer.totals;
     return { loss: weight > 0 ? lossSum / weight : null, visits, rate: schedule.rate };
   });

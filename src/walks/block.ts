@@ -7,6 +7,11 @@ const BLOCK_PLACES = 1 << 17;
 const MAX_BLOCK_PLACES = 1 << 22;
 const WANTED_WALKS = 256;
 
+/** The places in a block of walks of up to `longest` nodes. */
+export function blockPlaces(longest: number): number {
+  return Math.min(MAX_BLOCK_PLACES, Math.max(BLOCK_PLACES, WANTED_WALKS * longest));
+}
+
 /** Walks outside kernel memory: walk i is `nodes` from `ends[i - 1]` (or 0) up to `ends[i]`. */
 export interface WalkBatch {
   nodes: Uint32Array;
@@ -31,8 +36,7 @@ export class WalkBlock {
   readonly ends: Uint32Array;
   count = 0;
 
-  constructor(runtime: Runtime, longest: number) {
-    const places = Math.min(MAX_BLOCK_PLACES, Math.max(BLOCK_PLACES, WANTED_WALKS * longest));
+  constructor(runtime: Runtime, longest: number, places: number = blockPlaces(longest)) {
     this.nodes = runtime.alloc(Uint32Array, places);
     this.starts = runtime.alloc(Uint32Array, places / 2);
     this.ends = runtime.alloc(Uint32Array, places / 2);

@@ -70,12 +70,14 @@ export interface CorpusSurvey {
   longest: number;
   places: number;
   visits: Float32Array;
+  /** A hash of the walks, in their order. */
+  digest: number;
 }
 
 /** The first pass over a corpus: fills `ids`, and counts. */
 export async function survey(corpus: Corpus, ids: IdTable, signal?: AbortSignal): Promise<CorpusSurvey> {
   let visits = new Float64Array(0);
-  let [count, longest, places] = [0, 0, 0];
+  let [count, longest, places, digest] = [0, 0, 0, 0];
   for await (const { nodes, ends } of corpus.batches(ids)) {
     signal?.throwIfAborted();
     visits = withRoom(visits, ids.size);
@@ -87,12 +89,15 @@ export async function survey(corpus: Corpus, ids: IdTable, signal?: AbortSignal)
       }
       longest = Math.max(longest, length);
       places += length;
-      for (; place < ends[walk]; place++) visits[nodes[place]]++;
+      for (; place < ends[walk]; place++) {
+        visits[nodes[place]]++;
+        digest = Math.imul(digest ^ (digest >>> 15) ^ nodes[place], 0x9e3779b1) + length;
+      }
     }
     count += ends.length;
   }
   if (longest < 2) throw new NodevecError("No walk has two nodes. Give one walk a line, with spaces between its ids.");
-  return { count, longest, places, visits: new Float32Array(visits.subarray(0, ids.size)) };
+  return { count, longest, places, digest, visits: new Float32Array(visits.subarray(0, ids.size)) };
 }
 
 /** The caller's side of `givenWalks`. `close` lets go of an open file. */

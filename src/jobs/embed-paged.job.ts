@@ -1,0 +1,23 @@
+import type { Csr } from "../graph/csr.ts";
+import type { Wishes } from "../methods/method.ts";
+import { fitPaged, type PagedFit } from "../methods/paged.ts";
+import { admit, type Recipe, walkRecipe } from "../methods/recipe.ts";
+import { planOf } from "../methods/walk-method.ts";
+import type { Job } from "../runtime/job.ts";
+import { tabulate } from "../train/family.ts";
+import type { CorpusSurvey } from "../walks/corpus.ts";
+import { givenWalks } from "../walks/given-walks.ts";
+
+export type EmbedInput = ({ graph: Csr } | { corpus: CorpusSurvey }) & { recipe: Recipe; wishes: Wishes };
+
+export default function embedPagedJob(job: Job, input: EmbedInput): Promise<PagedFit> {
+  const { recipe, wishes } = input;
+  const { parts, settings } = walkRecipe(recipe, "Paging");
+  const plan = planOf(settings, recipe.family ?? tabulate(parts.family(settings)));
+  if ("corpus" in input) {
+    const { count, longest, visits } = input.corpus;
+    return fitPaged(job, () => givenWalks(job, count, longest), visits.length, settings, { ...plan, visits }, wishes);
+  }
+  const graph = admit(job, input.graph, recipe);
+  return fitPaged(job, () => parts.walks(job, graph, settings, plan.seed), graph, settings, plan, wishes);
+}
