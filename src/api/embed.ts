@@ -7,12 +7,16 @@ import { IdTable } from "../graph/ids.ts";
 import type embedJob from "../jobs/embed.job.ts";
 import type embedWalksJob from "../jobs/embed-walks.job.ts";
 import type refreshJob from "../jobs/refresh.job.ts";
+import { kernelLimit } from "../jobs/room.ts";
 import { type JobPlan, type RunOptions, runJob, splitOptions } from "../jobs/run.ts";
+import { checkFit } from "../methods/fitting.ts";
+import { loadOf } from "../methods/footprint.ts";
 import type { Embedded, Wishes } from "../methods/method.ts";
 import { type MethodOptions, type Recipe, recipeOf, walkRecipe, workOf } from "../methods/recipe.ts";
 import { trainingWork } from "../methods/walk-method.ts";
 import { serveWalks, survey, toCorpus, type WalksInput } from "../walks/corpus.ts";
 import { degreesOf } from "./growth.ts";
+import { embedPaged } from "./paged.ts";
 import { priorOf, refreshRecipe } from "./refresh.ts";
 
 interface ResultOptions {
@@ -32,19 +36,36 @@ export type EmbedOptions = MethodOptions &
 /** Options that need the graph itself. */
 const GRAPH_ONLY = ["numWalks", "walkLength", "p", "q", "smooth", "init"] as const;
 
+/** What a run computes: its graph or walks with their ids, its recipe, and the model that it starts from. */
+export interface Subject {
+  data: object;
+  recipe: Recipe;
+  prior?: object;
+}
+
+/** Starts the job. */
+export type Attempt = (recipe: Recipe, run: RunOptions, plan: Omit<JobPlan, "work">) => Promise<Embedded>;
+/** Makes an attempt that saves as it goes, and that resumes from what an earlier one saved. */
+export type Checkpoint = (subject: Subject, run: RunOptions, attempt: Attempt) => Promise<Embedded>;
+
 /** Runs one of the embedding jobs, and dresses its result with ids. */
 async function embedWith(
-  start: (wishes: Wishes, services: JobPlan["services"]) => Promise<Embedded>,
+  attempt: Attempt,
+  subject: Subject,
   rows: { ids: IdTable; types?: NodeTypes | null },
-  recipe: Recipe,
-  { keepModel, onSnapshot, onNote }: ResultOptions & RunOptions,
+  options: ResultOptions & RunOptions,
+  checkpoint: Checkpoint | undefined,
 ): Promise<Embedding> {
+  const [run, { onSnapshot }] = splitOptions(options);
+  const { recipe } = subject;
   const withVectors = (vectors: Float32Array, model?: Model): Embedding =>
     new Embedding({ ...rows, vectors, dimensions: vectors.length / rows.ids.size, model });
   const snapshot = ({ vectors, fraction }: { vectors: Float32Array; fraction: number }): void =>
     void onSnapshot?.(withVectors(vectors), fraction);
-  const { vectors, details, tensors } = await start({ keepModel, snapshots: Boolean(onSnapshot) }, { snapshot });
-  if (typeof details.loss === "number") onNote?.(`Trained ${recipe.method}: mean loss ${details.loss.toFixed(4)}.`);
+  const start: Attempt = (settled, steering, plan) =>
+    attempt(settled, steering, { ...plan, services: { ...plan.services, snapshot } });
+  const { vectors, details, tensors } = await (checkpoint ? checkpoint(subject, run, start) : start(recipe, run, {}));
+  if (typeof details.loss === "number") run.onNote?.(`Trained ${recipe.method}: mean loss ${details.loss.toFixed(4)}.`);
   if (recipe.family) tensors.family = { shape: [recipe.family.length], data: recipe.family };
   return withVectors(vectors, {
     method: recipe.method,
@@ -55,39 +76,51 @@ async function embedWith(
 }
 
 /** Gives every node of a graph a vector. Rows are in the order of the graph's ids. */
-export async function embed(input: GraphInput, options: EmbedOptions = {}): Promise<Embedding> {
+export async function embed(input: GraphInput, options: EmbedOptions = {}, checkpoint?: Checkpoint): Promise<Embedding> {
   const [run, { keepModel, onSnapshot, init, ...given }] = splitOptions(options);
-  const recipe = init ? refreshRecipe(init, given) : recipeOf(given);
+  const chosen = init ? refreshRecipe(init, given) : recipeOf(given);
   const source = await toGraph(input);
   const { csr: graph, idTable: ids } = source;
-  const prior = init && (await priorOf(init, source, recipe, run));
-  const start = async (wishes: Wishes, services: JobPlan["services"]): Promise<Embedded> => {
-    const plan = { work: workOf(graph, recipe), services };
+  const load = { ...loadOf(graph), keepModel, beside: init && 1 };
+  const { paged } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
+  const prior = init && (await priorOf(init, source, chosen, run));
+  const wishes: Wishes = { keepModel, snapshots: Boolean(onSnapshot) };
+  const attempt: Attempt = async (recipe, steering, served) => {
+    const [order, plan] = [{ graph, recipe, wishes }, { ...served, work: workOf(graph, recipe) }];
     const result = await (prior
-      ? runJob<typeof refreshJob>("refresh", { graph, recipe, wishes, prior }, run, plan)
-      : runJob<typeof embedJob>("embed", { graph, recipe, wishes }, run, plan));
+      ? runJob<typeof refreshJob>("refresh", { ...order, prior }, steering, plan)
+      : paged
+        ? embedPaged(order, steering, plan)
+        : runJob<typeof embedJob>("embed", order, steering, plan));
     return { ...result, tensors: { ...result.tensors, degrees: degreesOf(graph) } };
   };
-  return embedWith(start, { ids, types: graph.types }, recipe, options);
+  const subject = { data: { graph, ids }, recipe: chosen, prior };
+  return embedWith(attempt, subject, { ids, types: graph.types }, options, checkpoint);
 }
 
 /** Trains on walks made elsewhere. Rows are in order of first appearance. */
-export async function embedWalks(input: WalksInput, options: Omit<EmbedOptions, "init"> = {}): Promise<Embedding> {
+export async function embedWalks(
+  input: WalksInput,
+  options: Omit<EmbedOptions, "init"> = {},
+  checkpoint?: Checkpoint,
+): Promise<Embedding> {
   const [run, { keepModel, onSnapshot, ...given }] = splitOptions(options);
   const needsGraph = GRAPH_ONLY.find((name) => (given as EmbedOptions)[name]);
   if (needsGraph) throw new NodevecError(`${flagOf(needsGraph)} needs a graph, and these are walks. Leave it out.`);
-  const recipe = recipeOf({ ...given, method: (given.method ?? "auto") === "auto" ? "efge-pois" : given.method });
-  const { settings } = walkRecipe(recipe, "--corpus");
+  const chosen = recipeOf({ ...given, method: (given.method ?? "auto") === "auto" ? "efge-pois" : given.method });
+  const { settings } = walkRecipe(chosen, "--corpus");
   const ids = new IdTable();
   const source = toCorpus(input);
   const corpus = await survey(source, ids, run.signal);
   run.onNote?.(`Read ${counted(corpus.count, "walk")} over ${counted(ids.size, "node")}.`);
+  const load = { nodes: ids.size, arcs: 0, weighted: false, directed: false, longest: corpus.longest, keepModel };
+  const { paged } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
   const { walks, close } = serveWalks(source, ids, corpus.longest);
-  const work = trainingWork(corpus.places, settings);
-  const start = (wishes: Wishes, services: JobPlan["services"]): Promise<Embedded> =>
-    runJob<typeof embedWalksJob>("embed-walks", { corpus, recipe, wishes }, run, {
-      work,
-      services: { ...services, walks },
-    });
-  return embedWith(start, { ids }, recipe, options).finally(close);
+  const wishes: Wishes = { keepModel, snapshots: Boolean(onSnapshot) };
+  const attempt: Attempt = (recipe, steering, served) => {
+    const order = { corpus, recipe, wishes };
+    const plan = { ...served, work: trainingWork(corpus.places, settings), services: { ...served.services, walks } };
+    return paged ? embedPaged(order, steering, plan) : runJob<typeof embedWalksJob>("embed-walks", order, steering, plan);
+  };
+  return embedWith(attempt, { data: { corpus, ids }, recipe: chosen }, { ids }, options, checkpoint).finally(close);
 }

@@ -129,8 +129,9 @@ export async function similarToEach(
     const asked = `${counted(k, "neighbour")} for each of ${counted(own.length, "node")}`;
     throw new NodevecError(`${asked} is past the limit of ${counted(MOST_RESULTS, "result")}. Pass a smaller --top.`);
   }
-  const input = { vectors: vectorsOf(embedding), own, among, k, cosine: metric === "cosine" };
-  const plan = { work: own.length * among.length * embedding.dimensions };
+  const input = { dimensions: embedding.dimensions, own, among, k, cosine: metric === "cosine" };
+  const rows = (wanted: Uint32Array): Float32Array => vectorsOf(embedding, wanted).values;
+  const plan = { work: own.length * among.length * embedding.dimensions, services: { rows } };
   const found = await runJob<typeof similarJob>("similar", input, run, plan);
   return (function* (): Generator<Neighbourhood> {
     for (const [query, row] of own.entries())

@@ -49,7 +49,7 @@ export function splitOptions<Options extends RunOptions>(
   return [{ workers, kernelMemory, signal, onProgress, onNote }, own];
 }
 
-function threadCount(workers: number | undefined, work: number): number {
+export function threadCount(workers: number | undefined, work: number): number {
   settle(threadOptions, { workers }, "nodevec");
   return Math.max(1, Math.min(workers ?? Infinity, coreCount(), Math.ceil(work / WORK_PER_THREAD)));
 }

@@ -22,7 +22,7 @@ const SPECTRAL_LENGTH = 1.8;
 
 type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;
 
-function walkSettings(graph: Csr, settings: AutoSettings): ReturnType<typeof settle<typeof efgePoisson.options>> {
+export function walkSettings(graph: Pick<Csr, "nodeCount">, settings: AutoSettings): ReturnType<typeof settle<typeof efgePoisson.options>> {
   return settle(efgePoisson.options, { ...settings, numWalks: walksPerNode(graph), smooth: FINAL_SMOOTHING }, "auto");
 }
 
@@ -44,7 +44,7 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, wishes: Wishes)
   job.note(
     `auto chose efge-pois with ${counted(chosen.numWalks, "walk")} of ${chosen.walkLength} from each node, and smoothing.`,
   );
-  if (!fitsWhole(graph, 2 * dimensions)) return efgePoisson.run(job, graph, chosen, wishes);
+  if (!fitsWhole(job.runtime, graph, 2 * dimensions)) return efgePoisson.run(job, graph, chosen, wishes);
   const start = wishes.start ?? ((): Parameters => smoothedStart(job, graph, dimensions, seed));
   const fit = await efgePoisson.run(job, graph, chosen, { ...wishes, start });
   weighByDegree(fit.vectors, graph, FINISHED_LENGTH);

@@ -3,6 +3,8 @@ import { type OptionSet, type Settings, settle } from "../base/options.ts";
 import { type Csr, undirected } from "../graph/csr.ts";
 import type { Job } from "../runtime/job.ts";
 import { type Family, type FamilyTables, tabulate } from "../train/family.ts";
+import { checkFit } from "./fitting.ts";
+import { loadOf } from "./footprint.ts";
 import type { Fit, Method, Wishes } from "./method.ts";
 import { type MethodName, methods } from "./registry.ts";
 import type { WalkMethod, WalkMethodSettings } from "./walk-method.ts";
@@ -79,6 +81,7 @@ export function admit(job: Job, graph: Csr, { method }: Recipe): Csr {
 
 /** Runs a recipe on a graph, inside a job. */
 export function fitRecipe(job: Job, graph: Csr, recipe: Recipe, wishes: Wishes = {}): Promise<Fit> {
+  checkFit({ ...loadOf(graph), beside: 0 }, recipe, job.runtime.limit);
   return methodOf(recipe.method).run(job, admit(job, graph, recipe), recipe.settings, {
     ...wishes,
     family: recipe.family,

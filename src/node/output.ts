@@ -1,7 +1,7 @@
 // Writing files so that a reader sees the old content or all of the new, and never a part.
 import { constants } from "node:fs";
 import { access, type FileHandle, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { NodevecError } from "../base/errors.ts";
 
@@ -98,6 +98,24 @@ export async function checkNotInput(path: string | undefined, inputs: (string | 
   if (own && (await Promise.all(inputs.map(identify))).includes(own)) {
     throw new NodevecError(`Will not write over ${path}, which is also an input. Choose another path.`);
   }
+}
+
+/** Fails if two files that a command is going to write are one and the same. */
+export async function checkApart(path: string, other: string | undefined): Promise<void> {
+  if (isStdout(other)) return;
+  const place = async (name: string): Promise<string> => {
+    const { target } = await locate(name.replace(/\/+$/, "")).catch(() => ({ target: name }));
+    return join(await realpath(dirname(target)), basename(target));
+  };
+  if ((await place(path)) === (await place(other))) {
+    throw new NodevecError(`${path} is also the output. Give each a path of its own.`);
+  }
+}
+
+/** Removes the file that writing to `path` with `reusePartial` made, and what a killed run left beside it. */
+export async function removeFile(path: string): Promise<void> {
+  const { target } = await locate(path);
+  for (const name of [target, `${target}.partial`]) await rm(name, { force: true });
 }
 
 async function* inBlocks(chunks: Chunks): AsyncGenerator<Uint8Array> {

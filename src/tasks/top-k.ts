@@ -42,6 +42,8 @@ export class Shortlists {
   private readonly ids: Int32Array;
   private readonly refused: (Uint32Array | null)[];
   private readonly biases?: Float32Array;
+  /** The number of each row of `candidates`, where that holds one block of them after another. */
+  names?: Uint32Array;
 
   constructor(
     private readonly candidates: Matrix,
@@ -90,7 +92,8 @@ export class Shortlists {
     const { rows, data, stride } = multiply(block, transposed(pickRows(this.candidates, tile)), scores);
     const biases = runtime.alloc(Float32Array, stride).fill(-Infinity);
     for (let column = 0; column < tile.length; column++) biases[column] = this.biases?.[tile[column]] ?? 0;
-    const ids = runtime.copy(tile);
+    const { names } = this;
+    const ids = runtime.copy(names ? tile.map((row) => names[row]) : tile);
     const [own, offsets, targets] = this.refused;
     const { entries, k } = this;
     runtime.parallel("offerScores", rows, 128, data, stride, biases, ids, slots, entries, k, own, offsets, targets);

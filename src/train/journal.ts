@@ -16,7 +16,7 @@ export interface Stage {
 /** What the caller of a job with a checkpoint serves. */
 export type CheckpointServices = {
   /** The next saved stage, if there is one. Its state must have this many bytes, and is read next. */
-  nextStage(bytes: number): Promise<Stage | undefined>;
+  nextStage(bytes: number): Stage | undefined;
   readState(bytes: number): Promise<Uint8Array>;
   isSaveDue(): boolean;
   /** Starts to save, in place of the last stage unless that was complete. The state is written next. */

@@ -2,12 +2,13 @@ import { NodevecError } from "../base/errors.ts";
 import type { OutsideMatrix } from "../linalg/outside-matrix.ts";
 import type { Job } from "../runtime/job.ts";
 import { blocksOf, type WalkSource } from "../walks/block.ts";
+import { untrainedLoss } from "./family.ts";
 import { Journal } from "./journal.ts";
 import { countVisits } from "./noise.ts";
 import { type DescentSettings, windowWeights } from "./options.ts";
 import { Pager } from "./pager.ts";
 import { Parameters } from "./parameters.ts";
-import { chooseSchedule, rateAt, USUAL_RATE } from "./schedule.ts";
+import { chooseSchedule, rateAt, type Schedule, USUAL_RATE } from "./schedule.ts";
 import { Trainer, type TrainerPlan } from "./trainer.ts";
 import { residentBench } from "./workbench.ts";
 
@@ -17,6 +18,10 @@ const DIVERGED_LENGTH = 20;
 export interface TrainingPlan extends TrainerPlan, DescentSettings {
   /** How often each node occurs as a context, in any unit. Default: counted on the first walks. */
   visits?: Float32Array;
+  /** The walks to train on, by their numbers in the run. Default: all. */
+  walks?: [first: number, end: number];
+  /** The schedule of a run that has begun. */
+  schedule?: Schedule;
   /** Called after every block, with the share of the run that is done. */
   afterBlock?(fraction: number): void | Promise<void>;
 }
@@ -27,6 +32,7 @@ export interface Training {
   visits: Float32Array;
   /** The first step size. */
   rate: number;
+  schedule: Schedule;
 }
 
 /** Trains parameters in place on the walks of `source`. Those outside kernel memory, in the same layout, are paged. */
@@ -49,9 +55,9 @@ export function train(
     const trainer = new Trainer(bench.parameters, source, visits, { ...plan, reproducible });
     const journal = job.checkpoint && new Journal(job, bench, trainer, total);
     const start = await journal?.resume();
-    let schedule = start?.schedule ?? { rate: plan.learningRate ?? USUAL_RATE, hold: 1 };
-    for await (const first of blocksOf(source, bench.block, start?.walks ?? 0, total)) {
-      if (first === 0 && plan.learningRate === undefined && !source.pairs) {
+    let schedule = start?.schedule ?? plan.schedule ?? { rate: plan.learningRate ?? USUAL_RATE, hold: 1 };
+    for await (const first of blocksOf(source, bench.block, ...(plan.walks ?? [start?.walks ?? 0, total]))) {
+      if (first === 0 && !plan.schedule && plan.learningRate === undefined && !source.pairs) {
         schedule = chooseSchedule(bench.block, total / visits.length, windowWeights(plan), plan.family);
       }
       bench.use((noise) => trainer.train(bench.block, first, noise, (walk) => rateAt(schedule, walk / total)));
@@ -60,13 +66,16 @@ export function train(
       await plan.afterBlock?.(walks / total);
       if (walks < total) await journal?.saveIfDue(walks, schedule);
     }
+    const [lossSum, weight] = trainer.totals;
+    const loss = weight > 0 ? lossSum / weight : null;
+    // The bounds on a step keep a ruinous rate finite, so it shows only in the loss.
+    const isRuined = schedule.rate > USUAL_RATE && loss !== null && loss > untrainedLoss(plan.family, plan.negatives);
     // Under paging this sees the most visited rows, which are the first to diverge.
-    if (bench.parameters.longestRow() >= DIVERGED_LENGTH) {
+    if (isRuined || bench.parameters.longestRow() >= DIVERGED_LENGTH) {
       throw new NodevecError(`Training diverged at a step size of ${schedule.rate}. Use a smaller --learning-rate.`);
     }
     if (journal && start?.walks !== total) await journal.save(total, schedule);
     else bench.settle();
-    const [lossSum, weight] = trainer.totals;
-    return { loss: weight > 0 ? lossSum / weight : null, visits, rate: schedule.rate };
+    return { loss, visits, rate: schedule.rate, schedule };
   });
 }

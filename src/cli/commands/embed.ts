@@ -1,25 +1,29 @@
 import { type Command, Option as Flag, type OptionValues } from "commander";
-import { type EmbedOptions, embed, embedWalks } from "../../api/embed.ts";
+import { type Checkpoint, type EmbedOptions, embed, embedWalks } from "../../api/embed.ts";
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
+import { kernelMemoryOptions } from "../../jobs/room.ts";
+import { checkpointOf, checkpointOptions } from "../../node/embed.ts";
+import { checkApart, removeFile } from "../../node/output.ts";
 import { recipeOf } from "../../methods/recipe.ts";
 import { readEmbedding } from "../../node/embedding-files.ts";
 import { descentOptions } from "../../train/options.ts";
 import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
-import { parseValue } from "../flags.ts";
+import { addFlags, parseValue } from "../flags.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
 import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
 import { terminal } from "../terminal.ts";
 
-async function embedCorpus(path: string, options: EmbedOptions): Promise<Embedding> {
+async function embedCorpus(path: string, options: EmbedOptions, checkpoint?: Checkpoint): Promise<Embedding> {
   const { readWalks } = await import("../../node/read-walks.ts");
-  return embedWalks(await readWalks(path, terminal), options);
+  // After Ctrl-C, walks must go on coming until the checkpoint is saved.
+  return embedWalks(await readWalks(path, checkpoint ? {} : terminal), options, checkpoint);
 }
 
-async function embedGraph(path: string, flags: OptionValues, options: EmbedOptions): Promise<Embedding> {
+async function embedGraph(path: string, flags: OptionValues, options: EmbedOptions, checkpoint?: Checkpoint): Promise<Embedding> {
   const graph = await loadGraph(path, flags);
   await checkOutput(flags, graph.idTable, graph.csr.types);
-  return embed(graph, options);
+  return embed(graph, options, checkpoint);
 }
 
 async function run(argument: string | undefined, flags: OptionValues): Promise<void> {
@@ -29,12 +33,15 @@ async function run(argument: string | undefined, flags: OptionValues): Promise<v
   // A mistyped option should not wait for a large file to be read.
   if (!flags.init) recipeOf(chosen);
   await checkOutput(flags);
+  const checkpoint = await checkpointOf(flags);
+  if (checkpoint) await checkApart(flags.checkpoint, flags.output);
   const init = flags.init && (await readEmbedding(flags.init, terminal));
-  const options = { ...chosen, init, ...terminal, workers, keepModel: keepsModel(flags) };
+  const options = { ...chosen, init, ...terminal, workers, kernelMemory: flags.kernelMemory, keepModel: keepsModel(flags) };
   await saveEmbedding(
-    await (flags.corpus ? embedCorpus(flags.corpus, options) : embedGraph(inputs[0], flags, options)),
+    await (flags.corpus ? embedCorpus(flags.corpus, options, checkpoint) : embedGraph(inputs[0], flags, options, checkpoint)),
     flags,
   );
+  if (checkpoint) await removeFile(flags.checkpoint);
 }
 
 export default function define(command: Command): void {
@@ -51,4 +58,5 @@ export default function define(command: Command): void {
     )
     .action(run);
   addGraphFlags(addMethodFlags(addEmbeddingFlags(command)));
+  addFlags(command, { ...checkpointOptions, ...kernelMemoryOptions }, "Long runs:");
 }

@@ -1,4 +1,10 @@
 import type { Command, OptionValues } from "commander";
+import { type Estimate, estimate } from "../../api/estimate.ts";
+import { byteSize, counted } from "../../base/words.ts";
+import { kernelMemoryOptions } from "../../jobs/room.ts";
+import { recipeOf } from "../../methods/recipe.ts";
+import { addFlags } from "../flags.ts";
+import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
 
@@ -17,7 +23,24 @@ function shown(value: number | boolean | Record<string, number>): string {
     .join(", ");
 }
 
+function duration(seconds: number): string {
+  const [amount, unit] = seconds < 120 ? [seconds, "s"] : seconds < 7200 ? [seconds / 60, "min"] : [seconds / 3600, "h"];
+  return `${Number(amount.toPrecision(2))} ${unit}`;
+}
+
+function estimateLines({ method, dimensions, memoryBytes, seconds, threads, paged, refusal }: Estimate): string[] {
+  return [
+    `\nEstimate for embedding by ${method} at ${counted(dimensions, "dimension")}:`,
+    `${"memory".padEnd(14)}about ${byteSize(memoryBytes)}${paged ? ", paged" : ""}`,
+    `${"time".padEnd(14)}about ${duration(seconds)} on ${counted(threads, "thread")}`,
+    ...(refusal ? [refusal] : []),
+  ];
+}
+
 async function run(path: string, flags: OptionValues): Promise<void> {
+  const { workers, ...chosen } = pickMethodFlags(flags);
+  // A mistyped option should not wait for a large file to be read.
+  recipeOf(chosen);
   const graph = await loadGraph(path, flags);
   const types = typeCounts(graph);
   const facts = { ...graph.info(), ...(types && { types }) };
@@ -25,13 +48,15 @@ async function run(path: string, flags: OptionValues): Promise<void> {
     const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
     return words.padEnd(14) + shown(value);
   });
-  process.stdout.write(`${flags.json ? JSON.stringify(facts) : lines.join("\n")}\n`);
+  const cost = await estimate(graph, { ...chosen, workers, kernelMemory: flags.kernelMemory });
+  const text = flags.json ? JSON.stringify({ ...facts, estimate: cost }) : [...lines, ...estimateLines(cost)].join("\n");
+  process.stdout.write(`${text}\n`);
 }
 
 export default function info(command: Command): void {
   command
-    .description("count a graph's nodes, edges and components")
+    .description("count a graph's nodes, edges and components, and estimate the memory and time to embed it")
     .argument("<graph>", 'a graph file, or "-" for stdin')
     .option("--json", "print one JSON object");
-  addGraphFlags(command).action(run);
+  addFlags(addMethodFlags(addGraphFlags(command)), kernelMemoryOptions, "Method:").action(run);
 }

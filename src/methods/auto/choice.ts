@@ -3,7 +3,7 @@ import type { Csr } from "../../graph/csr.ts";
 import { loadNormalised } from "../../linalg/adjacency.ts";
 import { Matrix } from "../../linalg/matrix.ts";
 import { sparseMultiply } from "../../linalg/products.ts";
-import { MEMORY_LIMIT, type Runtime } from "../../runtime/runtime.ts";
+import { type Runtime } from "../../runtime/runtime.ts";
 
 /** Below this many nodes, walks are cheap enough to average their noise away. */
 const FEWEST_SPECTRAL_NODES = 2000;
@@ -26,21 +26,21 @@ function slowModes(runtime: Runtime, graph: Csr): number {
 }
 
 /** Whether `columns` floats a node and two weighted copies of the arcs fit in kernel memory. */
-export function fitsWhole({ nodeCount, targets }: Csr, columns: number): boolean {
-  return 4 * nodeCount * (columns + 32) + 24 * targets.length < MEMORY_LIMIT;
+export function fitsWhole({ limit }: Runtime, { nodeCount, targets }: Csr, columns: number): boolean {
+  return 4 * nodeCount * (columns + 32) + 24 * targets.length < limit;
 }
 
 /** Eigenvectors suit a dense graph that has no more groups than there are dimensions to give them. */
 export function suitsEigenvectors(runtime: Runtime, graph: Csr, dimensions: number): boolean {
   const { nodeCount, targets } = graph;
   if (nodeCount < FEWEST_SPECTRAL_NODES || targets.length < LEAST_SPECTRAL_DEGREE * nodeCount) return false;
-  if (!fitsWhole(graph, 6 * dimensions + 400)) return false;
+  if (!fitsWhole(runtime, graph, 6 * dimensions + 400)) return false;
   const modes = slowModes(runtime, graph);
   // There are none if every weight is zero.
   return modes > 0 && modes <= dimensions;
 }
 
 /** Walks from each node: few, since training starts from a good guess, and more where they cost next to nothing. */
-export function walksPerNode({ nodeCount }: Csr): number {
+export function walksPerNode({ nodeCount }: Pick<Csr, "nodeCount">): number {
   return Math.max(20, Math.min(80, Math.round(150_000 / nodeCount)));
 }

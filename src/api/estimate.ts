@@ -1,0 +1,57 @@
+import { type GraphInput, toGraph } from "../graph/graph.ts";
+import { kernelLimit } from "../jobs/room.ts";
+import { type RunOptions, splitOptions, threadCount } from "../jobs/run.ts";
+import { misfit } from "../methods/fitting.ts";
+import { footprintOf, loadOf } from "../methods/footprint.ts";
+import { type MethodOptions, recipeOf, workOf } from "../methods/recipe.ts";
+import type { MethodName } from "../methods/registry.ts";
+import { memoryRoom } from "../runtime/platform.ts";
+
+export type EstimateOptions = MethodOptions & RunOptions & { keepModel?: boolean };
+
+export interface Estimate {
+  method: MethodName;
+  dimensions: number;
+  /** The peak of the whole process. */
+  memoryBytes: number;
+  /** Without reading the graph and writing the vectors. */
+  seconds: number;
+  threads: number;
+  /** Whether the model is too large for WebAssembly's memory, and is paged through it. */
+  paged: boolean;
+  /** Why `embed` would refuse to start, or null. */
+  refusal: string | null;
+}
+
+/** What one core of an AMD EPYC (Zen 3) gets through in a second, in the units of a method's `work`. */
+const WORK_PER_SECOND = 2.5e10;
+/** A model past this size is mostly out of cache. */
+const CACHED_BYTES = 32e6;
+const SLOWDOWN = { uncached: 1.5, paged: 2.5 };
+/** What each further thread adds. */
+const THREAD_YIELD = 0.75;
+const START_SECONDS = 0.1;
+
+/** The memory and the time that `embed` would take with the same options. */
+export async function estimate(input: GraphInput, options: EstimateOptions = {}): Promise<Estimate> {
+  const [run, { keepModel, ...given }] = splitOptions(options);
+  const recipe = recipeOf(given);
+  const dimensions = recipe.settings.dimensions as number;
+  const { csr } = await toGraph(input);
+  const load = { ...loadOf(csr), keepModel };
+  const room = { kernel: kernelLimit(run.kernelMemory), total: memoryRoom() };
+  const { total, paged } = footprintOf(load, recipe, room.kernel);
+  const work = workOf(csr, recipe);
+  const threads = threadCount(run.workers, work);
+  const slowdown = paged ? SLOWDOWN.paged : 4 * load.nodes * dimensions > CACHED_BYTES ? SLOWDOWN.uncached : 1;
+  const seconds = START_SECONDS + (slowdown * work) / WORK_PER_SECOND / (1 + THREAD_YIELD * (threads - 1));
+  return {
+    method: recipe.method,
+    dimensions,
+    memoryBytes: Math.round(total),
+    seconds: Number(seconds.toPrecision(2)),
+    threads,
+    paged,
+    refusal: misfit(load, recipe, room) ?? null,
+  };
+}
