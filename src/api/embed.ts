@@ -76,7 +76,11 @@ async function embedWith(
 }
 
 /** Gives every node of a graph a vector. Rows are in the order of the graph's ids. */
-export async function embed(input: GraphInput, options: EmbedOptions = {}, checkpoint?: Checkpoint): Promise<Embedding> {
+export async function embed(
+  input: GraphInput,
+  options: EmbedOptions = {},
+  checkpoint?: Checkpoint,
+): Promise<Embedding> {
   const [run, { keepModel, onSnapshot, init, ...given }] = splitOptions(options);
   const chosen = init ? refreshRecipe(init, given) : recipeOf(given);
   const source = await toGraph(input);
@@ -86,7 +90,10 @@ export async function embed(input: GraphInput, options: EmbedOptions = {}, check
   const prior = init && (await priorOf(init, source, chosen, run));
   const wishes: Wishes = { keepModel, snapshots: Boolean(onSnapshot) };
   const attempt: Attempt = async (recipe, steering, served) => {
-    const [order, plan] = [{ graph, recipe, wishes }, { ...served, work: workOf(graph, recipe) }];
+    const [order, plan] = [
+      { graph, recipe, wishes },
+      { ...served, work: workOf(graph, recipe) },
+    ];
     const result = await (prior
       ? runJob<typeof refreshJob>("refresh", { ...order, prior }, steering, plan)
       : paged
@@ -120,7 +127,9 @@ export async function embedWalks(
   const attempt: Attempt = (recipe, steering, served) => {
     const order = { corpus, recipe, wishes };
     const plan = { ...served, work: trainingWork(corpus.places, settings), services: { ...served.services, walks } };
-    return paged ? embedPaged(order, steering, plan) : runJob<typeof embedWalksJob>("embed-walks", order, steering, plan);
+    return paged
+      ? embedPaged(order, steering, plan)
+      : runJob<typeof embedWalksJob>("embed-walks", order, steering, plan);
   };
   return embedWith(attempt, { data: { corpus, ids }, recipe: chosen }, { ids }, options, checkpoint).finally(close);
 }

@@ -10,7 +10,9 @@ import type { Embedded } from "../methods/method.ts";
 export async function embedPaged(input: EmbedInput, run: RunOptions, plan: JobPlan): Promise<Embedded> {
   const rows = "graph" in input ? input.graph.nodeCount : input.corpus.visits.length;
   const columns = input.recipe.settings.dimensions as number;
-  run.onNote?.(`The vectors of ${counted(rows, "node")} do not fit WebAssembly's memory, so rows are paged through it.`);
+  run.onNote?.(
+    `The vectors of ${counted(rows, "node")} do not fit WebAssembly's memory, so rows are paged through it.`,
+  );
   const fit = await runJob<typeof embedPagedJob>("embed-paged", input, run, plan);
   const { vectors, parameters, mean, visits, loss, rate } = fit;
   const floats = (buffer: ArrayBuffer): Float32Array => new Float32Array(buffer, 0, rows * columns);

@@ -13,7 +13,10 @@ export type EmbedInput = ({ graph: Csr } | { corpus: CorpusSurvey }) & { recipe:
 
 export default function embedPagedJob(job: Job, input: EmbedInput): Promise<PagedFit> {
   const { recipe, wishes } = input;
-  const { parts, settings } = walkRecipe("graph" in input ? pagingRecipe(input.graph.nodeCount, recipe) : recipe, "Paging");
+  const { parts, settings } = walkRecipe(
+    "graph" in input ? pagingRecipe(input.graph.nodeCount, recipe) : recipe,
+    "Paging",
+  );
   const plan = planOf(settings, recipe.family ?? tabulate(parts.family(settings)));
   if ("corpus" in input) {
     const { count, longest, visits } = input.corpus;

@@ -10,9 +10,7 @@ interface Start extends Pick<Job, "checkpoint"> {
 }
 
 /** From the caller to the coordinator. */
-export type Order =
-  | Start
-  | { kind: "answer"; value: unknown };
+export type Order = Start | { kind: "answer"; value: unknown };
 
 /** From the coordinator to the caller. */
 export type Report =

@@ -72,5 +72,6 @@ function copyColumns(
   rows: number,
   count: number,
 ): void {
-  for (let row = 0; row < rows; row++) to.set(from.subarray(row * fromStride, row * fromStride + count), row * toStride);
+  for (let row = 0; row < rows; row++)
+    to.set(from.subarray(row * fromStride, row * fromStride + count), row * toStride);
 }

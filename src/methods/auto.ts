@@ -22,7 +22,10 @@ const SPECTRAL_LENGTH = 1.8;
 
 type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;
 
-export function walkSettings(graph: Pick<Csr, "nodeCount">, settings: AutoSettings): ReturnType<typeof settle<typeof efgePoisson.options>> {
+export function walkSettings(
+  graph: Pick<Csr, "nodeCount">,
+  settings: AutoSettings,
+): ReturnType<typeof settle<typeof efgePoisson.options>> {
   return settle(efgePoisson.options, { ...settings, numWalks: walksPerNode(graph), smooth: FINAL_SMOOTHING }, "auto");
 }
 

@@ -11,6 +11,9 @@ import type { Recipe } from "./recipe.ts";
 /** The most elements that a typed array has on every supported Node. */
 const MOST_NUMBERS = 2 ** 32 - 1;
 
+/** Some estimates are lower bounds, so the dimensions on offer leave a margin. */
+const SAFE_SHARE = 0.85;
+
 export interface Room {
   /** Bytes of kernel memory. */
   kernel: number;
@@ -36,7 +39,7 @@ function remedies(load: Load, recipe: Recipe, room: Room): string[] {
   const changed = (settings: object): Recipe => ({ ...recipe, settings: { ...recipe.settings, ...settings } });
   const dimensions = recipe.settings.dimensions as number;
   let fewer = 8 * Math.floor((dimensions - 1) / 8);
-  while (fewer > 0 && !fits(changed({ dimensions: fewer }))) fewer -= 8;
+  while (fewer > 0 && !fits(changed({ dimensions: fewer }), load, SAFE_SHARE * room.kernel)) fewer -= 8;
   const budget = [2000, 1000, 500, 200].find((size) => size * 1e6 < room.kernel && fits(recipe, load, size * 1e6));
   const paging: Recipe = { method: "efge-pois", settings: settle(efgePoisson.options, { dimensions }, "efge-pois") };
   return [

@@ -45,5 +45,10 @@ export async function fitPaged(
   const vectors = combineOutside(parameters, mixOf(settings, plan.family), keepModel);
   const onProgress = (fraction: number): void => job.progress("finishing", fraction);
   const mean = typeof graph !== "number" && smooth > 0 ? finishOutside(vectors, graph, smooth, onProgress) : undefined;
-  return { ...training, vectors: vectors.intoBuffer(), parameters: keepModel ? parameters.data.buffer : undefined, mean };
+  return {
+    ...training,
+    vectors: vectors.intoBuffer(),
+    parameters: keepModel ? parameters.data.buffer : undefined,
+    mean,
+  };
 }

@@ -42,7 +42,8 @@ function absorb(hash: Hash, value: unknown): Hash {
   if (ArrayBuffer.isView(value)) for (const piece of rawBytes(value)) hash.update(piece);
   else if (value instanceof IdTable) absorb(hash, hashOfIds(value));
   else if (typeof value !== "object" || value === null) hash.update(`${value},`);
-  else for (const name of Object.keys(value).sort()) absorb(hash.update(name), (value as Record<string, unknown>)[name]);
+  else
+    for (const name of Object.keys(value).sort()) absorb(hash.update(name), (value as Record<string, unknown>)[name]);
   return hash;
 }
 
@@ -64,7 +65,9 @@ async function describe({ data, recipe, prior }: Subject, { kernelMemory }: RunO
 function checkSameRun(path: string, saved: Run, run: Run): void {
   const refusal = (cause: string): NodevecError => new NodevecError(`The checkpoint ${path} ${cause}. ${START_AGAIN}`);
   if (saved.data !== run.data) throw refusal("was made from another graph or other walks");
-  const other = Object.keys({ ...saved.options, ...run.options }).find((name) => saved.options[name] !== run.options[name]);
+  const other = Object.keys({ ...saved.options, ...run.options }).find(
+    (name) => saved.options[name] !== run.options[name],
+  );
   if (other) {
     const shown = ({ options }: Run): string => (options[other] === undefined ? "unset" : String(options[other]));
     throw refusal(`was made with other options: ${flagOf(other)} was ${shown(saved)}, and is now ${shown(run)}`);
@@ -161,7 +164,9 @@ export async function openCheckpoint(path: string, seconds: number | undefined):
       caller.onNote?.(`The checkpoint was made on Node ${saved.node}, so the bytes may differ from an unbroken run's.`);
     }
     if (recipe.method !== "auto" && !("negativePower" in recipe.settings)) {
-      caller.onNote?.(`${recipe.method} has nothing to checkpoint: if it is stopped, it starts again from the beginning.`);
+      caller.onNote?.(
+        `${recipe.method} has nothing to checkpoint: if it is stopped, it starts again from the beginning.`,
+      );
     }
     const run = saved ?? own;
     const keeper = new Keeper(file, run, seconds, caller);

@@ -76,7 +76,11 @@ export async function checkEmbeddingOutput(
 }
 
 /** Writes an embedding in the format that the extension names. "-" is stdout; ".gz" compresses. */
-export async function writeEmbedding(embedding: Embedding, path: string, options: EncodeOptions & Pick<WriteOptions, "durable"> = {}): Promise<void> {
+export async function writeEmbedding(
+  embedding: Embedding,
+  path: string,
+  options: EncodeOptions & Pick<WriteOptions, "durable"> = {},
+): Promise<void> {
   const format = chooseFormat(path, options);
   await checkDestination(path, format);
   const files = await encodeEmbedding(embedding, path, options);

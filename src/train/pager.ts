@@ -84,7 +84,10 @@ export class Pager implements Workbench {
     const { directory, nodeOfSlot, residents } = this;
     runtime.scoped(() => {
       // The places after a walk that ended early keep a weight of 0.
-      const [slots, weights] = [runtime.alloc(Uint32Array, ends[count - 1]), runtime.alloc(Float32Array, ends[count - 1])];
+      const [slots, weights] = [
+        runtime.alloc(Uint32Array, ends[count - 1]),
+        runtime.alloc(Float32Array, ends[count - 1]),
+      ];
       runtime.parallel("lookUpPlaces", count, 256, nodes, starts, ends, directory, slots, weights);
       const used = this.renumber(slots);
       this.copyIn(residents, used);

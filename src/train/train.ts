@@ -47,7 +47,8 @@ export function train(
   const isResident = parameters instanceof Parameters;
   return runtime.scoped(async () => {
     job.progress("training", 0);
-    const visits = plan.visits ?? (await countVisits(runtime, source, (isResident ? parameters.matrix : parameters).rows));
+    const visits =
+      plan.visits ?? (await countVisits(runtime, source, (isResident ? parameters.matrix : parameters).rows));
     const bench = isResident
       ? residentBench(parameters, source.longest, visits, plan)
       : new Pager(parameters, source.longest, visits, plan);

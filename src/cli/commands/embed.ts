@@ -3,10 +3,10 @@ import { type Checkpoint, type EmbedOptions, embed, embedWalks } from "../../api
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import { kernelMemoryOptions } from "../../jobs/room.ts";
-import { checkpointOf, checkpointOptions } from "../../node/embed.ts";
-import { checkApart, removeFile } from "../../node/output.ts";
 import { recipeOf } from "../../methods/recipe.ts";
+import { checkpointOf, checkpointOptions } from "../../node/embed.ts";
 import { readEmbedding } from "../../node/embedding-files.ts";
+import { checkApart, removeFile } from "../../node/output.ts";
 import { descentOptions } from "../../train/options.ts";
 import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
 import { addFlags, parseValue } from "../flags.ts";
@@ -20,7 +20,12 @@ async function embedCorpus(path: string, options: EmbedOptions, checkpoint?: Che
   return embedWalks(await readWalks(path, checkpoint ? {} : terminal), options, checkpoint);
 }
 
-async function embedGraph(path: string, flags: OptionValues, options: EmbedOptions, checkpoint?: Checkpoint): Promise<Embedding> {
+async function embedGraph(
+  path: string,
+  flags: OptionValues,
+  options: EmbedOptions,
+  checkpoint?: Checkpoint,
+): Promise<Embedding> {
   const graph = await loadGraph(path, flags);
   await checkOutput(flags, graph.idTable, graph.csr.types);
   return embed(graph, options, checkpoint);
@@ -36,9 +41,18 @@ async function run(argument: string | undefined, flags: OptionValues): Promise<v
   const checkpoint = await checkpointOf(flags);
   if (checkpoint) await checkApart(flags.checkpoint, flags.output);
   const init = flags.init && (await readEmbedding(flags.init, terminal));
-  const options = { ...chosen, init, ...terminal, workers, kernelMemory: flags.kernelMemory, keepModel: keepsModel(flags) };
+  const options = {
+    ...chosen,
+    init,
+    ...terminal,
+    workers,
+    kernelMemory: flags.kernelMemory,
+    keepModel: keepsModel(flags),
+  };
   await saveEmbedding(
-    await (flags.corpus ? embedCorpus(flags.corpus, options, checkpoint) : embedGraph(inputs[0], flags, options, checkpoint)),
+    await (flags.corpus
+      ? embedCorpus(flags.corpus, options, checkpoint)
+      : embedGraph(inputs[0], flags, options, checkpoint)),
     flags,
   );
   if (checkpoint) await removeFile(flags.checkpoint);

@@ -1,12 +1,12 @@
 import type { Command, OptionValues } from "commander";
 import { type Estimate, estimate } from "../../api/estimate.ts";
 import { byteSize, counted } from "../../base/words.ts";
+import type { Graph } from "../../graph/graph.ts";
 import { kernelMemoryOptions } from "../../jobs/room.ts";
 import { recipeOf } from "../../methods/recipe.ts";
 import { addFlags } from "../flags.ts";
-import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
-import type { Graph } from "../../graph/graph.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
+import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
 
 function typeCounts({ csr: { types } }: Graph): Record<string, number> | undefined {
   if (!types) return undefined;
@@ -24,7 +24,8 @@ function shown(value: number | boolean | Record<string, number>): string {
 }
 
 function duration(seconds: number): string {
-  const [amount, unit] = seconds < 120 ? [seconds, "s"] : seconds < 7200 ? [seconds / 60, "min"] : [seconds / 3600, "h"];
+  const [amount, unit] =
+    seconds < 120 ? [seconds, "s"] : seconds < 7200 ? [seconds / 60, "min"] : [seconds / 3600, "h"];
   return `${Number(amount.toPrecision(2))} ${unit}`;
 }
 
@@ -49,7 +50,9 @@ async function run(path: string, flags: OptionValues): Promise<void> {
     return words.padEnd(14) + shown(value);
   });
   const cost = await estimate(graph, { ...chosen, workers, kernelMemory: flags.kernelMemory });
-  const text = flags.json ? JSON.stringify({ ...facts, estimate: cost }) : [...lines, ...estimateLines(cost)].join("\n");
+  const text = flags.json
+    ? JSON.stringify({ ...facts, estimate: cost })
+    : [...lines, ...estimateLines(cost)].join("\n");
   process.stdout.write(`${text}\n`);
 }
 

@@ -3,7 +3,7 @@ import type { Csr } from "../../graph/csr.ts";
 import { loadNormalised } from "../../linalg/adjacency.ts";
 import { Matrix } from "../../linalg/matrix.ts";
 import { sparseMultiply } from "../../linalg/products.ts";
-import { type Runtime } from "../../runtime/runtime.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 
 /** Below this many nodes, walks are cheap enough to average their noise away. */
 const FEWEST_SPECTRAL_NODES = 2000;
