@@ -86,7 +86,7 @@ test("info reads stdin and a file of types", () => {
   );
   expect(JSON.parse(stdout)).toEqual({
     ...{ nodes: 3, edges: 3, directed: false, weighted: true, totalWeight: 1.3, selfLoops: 1, isolated: 0 },
-    ...{ components: 1, types: { paper: 1, author: 2 } },
+    ...{ components: 1, types: { paper: 1, author: 2 }, estimate: expect.any(Object) },
   });
   expect(stderr).toMatch(/^stdin: 3 nodes, 3 edges, undirected, weighted/);
   expect(nodevec(folder, ["info", "-", "--types", "few.txt"], "a b\n")).toMatchObject({

@@ -136,9 +136,9 @@ describe("estimates", () => {
 
   test("a method that cannot page is refused at once, and what is offered runs", async () => {
     const progress = [];
-    const line = { method: "line", samples: 1, kernelMemory };
+    const line = { method: "line", samples: 1, kernelMemory: 8 };
     const error = await embed(graph, { ...line, onProgress: (step) => progress.push(step) }).catch((thrown) => thrown);
-    expect(error.message).toMatch(/^line on 20,000 nodes .* needs \d+ MB of WebAssembly memory, which ends at 4 MB/);
+    expect(error.message).toMatch(/^line on 20,000 nodes .* needs \d+ MB of WebAssembly memory, which ends at 8 MB/);
     expect(progress).toEqual([]);
     const dimensions = Number(/--dimensions (\d+)/.exec(error.message)[1]);
     expect((await embed(graph, { ...line, dimensions })).dimensions).toBe(dimensions);

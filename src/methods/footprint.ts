@@ -32,8 +32,8 @@ export interface Footprint {
 const PAGING_METHODS: MethodName[] = ["auto", "efge-bern", "efge-pois", "efge-norm", "deepwalk", "node2vec"];
 /** Node itself, with its threads. */
 const BASE_BYTES = 100e6;
-/** What any method takes in kernel memory, however small the graph. */
-const SCRATCH_BYTES = 2e6;
+/** What training takes in kernel memory, however small the graph. */
+const TRAINING_BYTES = 2e6;
 /** An id with its table, and the lists of visits and degrees. */
 const NODE_BYTES = 56;
 
@@ -89,7 +89,15 @@ function walkBytes(load: Load, settings: WalkMethodSettings, limit: number): { r
 function kernelBytes(load: Load, recipe: Recipe, limit: number): Pick<Footprint, "kernel" | "paged"> {
   const units = unitBytes(recipe, load);
   const beside = (load.beside ?? 0) * 4 * load.nodes * (recipe.settings.dimensions as number);
-  if (units) return { kernel: units[0] * load.nodes + units[1] * load.arcs + beside + SCRATCH_BYTES, paged: false };
+  if (units)
+    return {
+      kernel:
+        units[0] * load.nodes +
+        units[1] * load.arcs +
+        beside +
+        ("negativePower" in recipe.settings ? TRAINING_BYTES : 0),
+      paged: false,
+    };
   const walked = recipe.method === "auto" && load.directed ? { ...load, arcs: 2 * load.arcs, directed: false } : load;
   const { resident, paged } = walkBytes(walked, pagingRecipe(load.nodes, recipe).settings as WalkMethodSettings, limit);
   const pages =
