@@ -35,7 +35,7 @@ describe("the library", () => {
     ["both orders of LINE", onGraph, { method: "line", samples: 1500 }, 0.51],
     ["the levels of HARP", onGraph, { method: "harp", numWalks: 100 }, 0.3],
     ["given walks", (options) => embedWalks(walks, options), { epochs: 3 }, 0.01],
-    ["paged rows", (options) => embed(large, options), { numWalks: 3, dimensions: 40, kernelMemory: 4 }, 0.1],
+    ["paged rows", (options) => embed(large, options), { numWalks: 3, dimensions: 40, kernelMemory: 5 }, 0.1],
   ])("resumes %s to the bytes of an unbroken run", async (_, start, own, fraction) => {
     const options = { dimensions: 16, seed: 3, ...own };
     const checkpoint = join(scratch(), "run.ckpt");

@@ -18,10 +18,10 @@ import { Pager } from "../src/train/pager.ts";
 import { nodevec, scratch } from "./support/cli.ts";
 
 const SIZE = 100;
-// 60 columns are padded to 64. The model takes 5 MB, and the budget holds about a third of it.
+// 60 columns are padded to 64. The model takes 5 MB, and the budget holds about a fifth of it.
 const graph = plantedGraph({ communities: 200, size: SIZE, degree: 10, mixing: 0.1, seed: 1 });
 const options = { method: "efge-pois", dimensions: 60, numWalks: 6, seed: 1 };
-const kernelMemory = 4;
+const kernelMemory = 5;
 const bytesOf = ({ vectors }) => Buffer.from(vectors.buffer, vectors.byteOffset, vectors.byteLength);
 
 async function withRuntime(threads, limit, body) {

@@ -86,13 +86,13 @@ export async function embed(
   const source = await toGraph(input);
   const { csr: graph, idTable: ids } = source;
   const load = { ...loadOf(graph), keepModel, beside: init && 1 };
-  const { paged } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
+  const { paged, threads } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
   const prior = init && (await priorOf(init, source, chosen, run));
   const wishes: Wishes = { keepModel, snapshots: Boolean(onSnapshot) };
   const attempt: Attempt = async (recipe, steering, served) => {
     const [order, plan] = [
       { graph, recipe, wishes },
-      { ...served, work: workOf(graph, recipe) },
+      { ...served, threads, work: workOf(graph, recipe) },
     ];
     const result = await (prior
       ? runJob<typeof refreshJob>("refresh", { ...order, prior }, steering, plan)
@@ -121,12 +121,17 @@ export async function embedWalks(
   const corpus = await survey(source, ids, run.signal);
   run.onNote?.(`Read ${counted(corpus.count, "walk")} over ${counted(ids.size, "node")}.`);
   const load = { nodes: ids.size, arcs: 0, weighted: false, directed: false, longest: corpus.longest, keepModel };
-  const { paged } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
+  const { paged, threads } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
   const { walks, close } = serveWalks(source, ids, corpus.longest);
   const wishes: Wishes = { keepModel, snapshots: Boolean(onSnapshot) };
   const attempt: Attempt = (recipe, steering, served) => {
     const order = { corpus, recipe, wishes };
-    const plan = { ...served, work: trainingWork(corpus.places, settings), services: { ...served.services, walks } };
+    const plan = {
+      ...served,
+      threads,
+      work: trainingWork(corpus.places, settings),
+      services: { ...served.services, walks },
+    };
     return paged
       ? embedPaged(order, steering, plan)
       : runJob<typeof embedWalksJob>("embed-walks", order, steering, plan);

@@ -5,7 +5,7 @@ import { misfit } from "../methods/fitting.ts";
 import { footprintOf, loadOf } from "../methods/footprint.ts";
 import { type MethodOptions, recipeOf, workOf } from "../methods/recipe.ts";
 import type { MethodName } from "../methods/registry.ts";
-import { memoryRoom } from "../runtime/platform.ts";
+import { memoryRoom } from "../runtime/machine.ts";
 
 export type EstimateOptions = MethodOptions & RunOptions & { keepModel?: boolean };
 

@@ -1,7 +1,7 @@
 import { NodevecError } from "../base/errors.ts";
 import { integer, settle } from "../base/options.ts";
 import { byteSize } from "../base/words.ts";
-import { memoryRoom } from "../runtime/platform.ts";
+import { memoryRoom } from "../runtime/machine.ts";
 import { MEMORY_LIMIT } from "../runtime/runtime.ts";
 
 export const kernelMemoryOptions = {

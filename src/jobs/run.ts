@@ -28,6 +28,8 @@ export interface RunOptions {
 export interface JobPlan extends Pick<Job, "checkpoint"> {
   /** Roughly how many multiply-adds the job takes, so that a small one starts no idle threads. */
   work: number;
+  /** The most threads that the job has memory for. */
+  threads?: number;
   /** What `job.ask` reaches. Questions are answered in order. */
   services?: Record<string, (question: never) => unknown>;
   /** Buffers of the input to move rather than copy. A typed array past 4 GiB survives posting only as its buffer. */
@@ -59,9 +61,9 @@ export async function runJob<Code extends (job: Job, input: never) => unknown>(
   name: string,
   input: Parameters<Code>[1],
   { workers, kernelMemory, signal, onProgress, onNote }: RunOptions,
-  { work, services = {}, transfer, checkpoint }: JobPlan,
+  { work, threads: affordable = Infinity, services = {}, transfer, checkpoint }: JobPlan,
 ): Promise<Awaited<ReturnType<Code>>> {
-  const threads = threadCount(workers, work);
+  const threads = Math.min(affordable, threadCount(workers, work));
   const limit = kernelLimit(kernelMemory);
   checkInput(input, limit);
   signal?.throwIfAborted();

@@ -3,7 +3,7 @@ import { NodevecError } from "../base/errors.ts";
 import { settle } from "../base/options.ts";
 import { byteSize, counted } from "../base/words.ts";
 import { strideOf } from "../linalg/matrix.ts";
-import { memoryRoom } from "../runtime/platform.ts";
+import { memoryRoom } from "../runtime/machine.ts";
 import { efgePoisson } from "./efge.ts";
 import { type Footprint, footprintOf, type Load } from "./footprint.ts";
 import type { Recipe } from "./recipe.ts";

@@ -1,7 +1,7 @@
 // How much memory a recipe takes, worked out before it starts.
 import type { Csr } from "../graph/csr.ts";
 import { strideOf } from "../linalg/matrix.ts";
-import { leastPagerBytes, trainerBytes } from "../train/pager.ts";
+import { leastPagerBytes, threadBytes, trainerBytes } from "../train/pager.ts";
 import { blockPlaces } from "../walks/block.ts";
 import { walkSettings } from "./auto.ts";
 import type { Recipe } from "./recipe.ts";
@@ -27,6 +27,8 @@ export interface Footprint {
   /** The peak of the whole process. */
   total: number;
   paged: boolean;
+  /** The most threads whose working space fits. */
+  threads: number;
 }
 
 const PAGING_METHODS: MethodName[] = ["auto", "efge-bern", "efge-pois", "efge-norm", "deepwalk", "node2vec"];
@@ -71,7 +73,7 @@ function unitBytes({ method, settings }: Recipe, { nodes, directed }: Load): [no
 /** The kernel memory of a walk method, with its model inside and with it paged. Upper bounds. */
 function walkBytes(load: Load, settings: WalkMethodSettings, limit: number): { resident: number; paged: number } {
   const { nodes, arcs, weighted, directed, longest = settings.walkLength } = load;
-  const { dimensions, windowSize = 10, smooth } = settings;
+  const { dimensions, windowSize, smooth } = settings;
   const matrix = 4 * nodes * strideOf(dimensions);
   const walker = 8 * nodes + (weighted ? 16 : 4) * arcs;
   const block = 8 * blockPlaces(longest);
@@ -105,6 +107,13 @@ function kernelBytes(load: Load, recipe: Recipe, limit: number): Pick<Footprint,
   return { kernel: pages ? paged : resident + beside, paged: pages };
 }
 
+function mostThreads(load: Load, recipe: Recipe, limit: number, spare: number): number {
+  if (unitBytes(recipe, load)) return Infinity;
+  const { dimensions, walkLength, windowSize } = pagingRecipe(load.nodes, recipe).settings as WalkMethodSettings;
+  const shape = [dimensions, load.longest ?? walkLength, windowSize] as const;
+  return Math.floor((trainerBytes(...shape, limit) + Math.max(0, spare)) / threadBytes(...shape));
+}
+
 /** What `recipe` takes where kernel memory ends at `limit`. It fits only if `kernel` is within that. */
 export function footprintOf(load: Load, recipe: Recipe, limit: number): Footprint {
   const { nodes, arcs, weighted, keepModel } = load;
@@ -114,5 +123,5 @@ export function footprintOf(load: Load, recipe: Recipe, limit: number): Footprin
   const always = BASE_BYTES + NODE_BYTES * nodes + 2 * (4 * nodes + (weighted ? 8 : 4) * arcs);
   const results = (keepModel ? 3 : 1) * matrix;
   const peak = paged ? Math.max(results, Math.max(kernel, limit) + (keepModel ? 2 : 1) * matrix) : kernel + results;
-  return { kernel, total: always + peak, paged };
+  return { kernel, total: always + peak, paged, threads: mostThreads(load, recipe, limit, paged ? 0 : limit - kernel) };
 }

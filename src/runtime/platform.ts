@@ -20,8 +20,8 @@ export function coreCount(): number {
   return availableParallelism();
 }
 
-/** The most memory that this process can ever have: the machine's, or its container's. */
-export function memoryRoom(): number {
+/** The machine's memory, or its container's share. */
+export function machineMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 

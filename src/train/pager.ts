@@ -15,13 +15,15 @@ const FEWEST_PLACES = 2048;
 const PLACE_BYTES = 24;
 const VISITS_TO_SAMPLE = 65_536;
 
-/**
- * The kernel memory to leave for a trainer. The threads' part is a share of the `limit`, not a multiple of their
- * number, because the rows that fit beside it decide the bytes of a seeded run.
- */
-export function trainerBytes(dimensions: number, longest: number, windowSize: number, limit: number): number {
+/** The most kernel memory that each thread of a trainer takes: the records of a round, and a ledger of their rows. */
+export function threadBytes(dimensions: number, longest: number, windowSize: number): number {
   const tileRows = Math.min(longest, 2 * windowSize + 11) + 36;
-  return 2 ** 18 + 256 * tileRows * (strideOf(dimensions) + 4) + limit / 16;
+  return tileRows * (272 * strideOf(dimensions) + 6144);
+}
+
+/** What to leave for a trainer. It must not follow the thread count, as the rows that fit decide a seeded run's bytes. */
+export function trainerBytes(dimensions: number, longest: number, windowSize: number, limit: number): number {
+  return Math.max(2 * threadBytes(dimensions, longest, windowSize), limit / 16);
 }
 
 /** The least kernel memory that a pager needs, beside the trainer's. */
