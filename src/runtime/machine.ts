@@ -2,6 +2,6 @@ import * as platform from "./platform.ts";
 
 /** The most memory that this process can ever have. A page is not told, so there it has no bound. */
 export function memoryRoom(): number {
-  const host: { machineMemory?(): number } = platform;
+  const host: { machineMemory?(): number } = { ...platform };
   return host.machineMemory?.() ?? Infinity;
 }

@@ -18,7 +18,7 @@ const VISITS_TO_SAMPLE = 65_536;
 /** The most kernel memory that each thread of a trainer takes: the records of a round, and a ledger of their rows. */
 export function threadBytes(dimensions: number, longest: number, windowSize: number): number {
   const tileRows = Math.min(longest, 2 * windowSize + 11) + 36;
-  return tileRows * (272 * strideOf(dimensions) + 6144);
+  return tileRows * (272 * strideOf(dimensions) + 8192);
 }
 
 /** What to leave for a trainer. It must not follow the thread count, as the rows that fit decide a seeded run's bytes. */
