@@ -9,13 +9,12 @@ import { nodevec, scratchFolder } from "../lib/run.ts";
 
 export const NODE_SPLITS = 20;
 export const LINK_SPLITS = 5;
-/** Each method takes those of these that it has. */
-const PAPER_SETTINGS = { dimensions: 128, numWalks: 80, walkLength: 10, windowSize: 10, smooth: 0, seed: 1 };
+const WALK_SETTINGS = { numWalks: 80, walkLength: 10, windowSize: 10, smooth: 0 };
 const scratch = scratchFolder();
 
 function flagsOf(method: string): (string | number)[] {
   const { options } = methods[method as MethodName];
-  const settings = Object.entries(PAPER_SETTINGS).filter(([name]) => name in options);
+  const settings = Object.entries({ dimensions: 128, seed: 1, ...("numWalks" in options && WALK_SETTINGS) });
   return [
     "--undirected",
     "--unweighted",

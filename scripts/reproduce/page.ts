@@ -62,7 +62,7 @@ export function pageOf(cells: PaperCell[], results: Results): string {
   });
   return `# The paper's tables, reproduced
 
-Tables 1 and 2 of Çelikkanat and Malliaros, "Exponential Family Graph Embeddings": our figure, then the paper's in brackets.
+Tables 1 and 2 of Çelikkanat and Malliaros, "Learning Node Embeddings with Exponential Family Distributions": our figure, then the paper's in brackets.
 Of ${cells.length} cells, ${measured.length} are measured and ${misses} of those miss, marked ✗. Measured on ${machines.join(" and on ")}.
 
 \`\`\`sh no-run
@@ -74,6 +74,7 @@ The command writes this page, and fails if a cell that it was asked for misses. 
 from \`paper-tables.json\`; \`--resume\` also keeps those inside it.
 
 Graphs are undirected and unweighted. Vectors have 128 dimensions and no finishing; walk methods take 80 walks of 10 nodes and a window of 10.
+LINE, HOPE and NetMF keep their defaults. NetMF widens its window on sparse graphs; at 10, a few of its cells miss.
 A cell misses when it is more than 0.02 below the paper, or 0.015 for an EFGE model in Table 1. For \`efge-pois\` and \`efge-norm\` on
 CiteSeer's links, the 0.02 counts from what the authors' own program scores under this protocol: ${Object.values(AUTHORS_PROGRAM).join(" and ")}.
 
