@@ -38,7 +38,7 @@ export function setTileShape(
   windowWeights: usize,
   span: u32,
   contexts: u32,
-  pool: u32,
+  largestPool: u32,
   negatives: f32,
 ): u32 {
   trainer.pairs = pairs;
@@ -47,11 +47,10 @@ export function setTileShape(
   trainer.reachChances = windowWeights + 4 * (2 * window + 1);
   trainer.reachedWeights = windowWeights + 8 * (2 * window + 1);
   trainer.span = span;
-  trainer.pool = pool;
   trainer.negatives = negatives;
   trainer.maxCenters = roundUp((pairs ? span >> 1 : span) + 1, 4);
   // Four more than can be used, for what `spread` spills.
-  trainer.maxColumns = roundUp(contexts + pool + 1, 4) + 4;
+  trainer.maxColumns = roundUp(contexts + largestPool + 1, 4) + 4;
   const rows = trainer.maxCenters + trainer.maxColumns;
   trainer.recordBytes = roundUp(recordHeaderBytes(trainer) + 2 * (rows + 2) * trainer.stride, 64);
   return rows;
@@ -98,7 +97,16 @@ export function setBlock(trainer: Trainer, nodes: usize, starts: usize, ends: us
   trainer.seed = seed;
 }
 
-export function setStep(trainer: Trainer, rate: f32, clip: f32, cap: f32, meanDirection: f32, meanChance: f32): void {
+export function setStep(
+  trainer: Trainer,
+  rate: f32,
+  clip: f32,
+  cap: f32,
+  pool: u32,
+  meanDirection: f32,
+  meanChance: f32,
+): void {
+  trainer.pool = pool;
   trainer.meanDirection = meanDirection;
   trainer.meanChance = meanChance;
   trainer.rate = rate;

@@ -33,3 +33,13 @@ export function windowWeights({ windowSize, windowWeighting }: WindowSettings): 
     return { uniform: 1, linear: (windowSize + 1 - distance) / windowSize, harmonic: 1 / distance }[windowWeighting];
   });
 }
+
+/** The observed pairs of a walk of `length` nodes, by weight. */
+export function pairsOnWalk(weights: Float32Array, length: number): number {
+  const window = weights.length >> 1;
+  let pairs = 0;
+  for (let distance = 1; distance <= Math.min(window, length); distance++) {
+    pairs += 2 * weights[window + distance] * (length - distance);
+  }
+  return pairs;
+}

@@ -1,6 +1,7 @@
 // The step size over a run.
 import type { WalkBlock } from "../walks/block.ts";
 import { type FamilyTables, slownessOf } from "./family.ts";
+import { pairsOnWalk } from "./options.ts";
 
 /** The papers' first rate. */
 export const USUAL_RATE = 0.025;
@@ -29,12 +30,10 @@ function sampleWalks(
   weights: Float32Array,
 ): { pairs: number; repeats: number } {
   const walks = Math.min(count, WALKS_TO_SAMPLE);
-  const window = weights.length >> 1;
   let [pairs, repeats, places] = [0, 0, 0];
   for (let walk = 0; walk < walks; walk++) {
     const length = ends[walk] - starts[walk];
-    for (let distance = 1; distance <= Math.min(window, length); distance++)
-      pairs += 2 * weights[window + distance] * (length - distance);
+    pairs += pairsOnWalk(weights, length);
     for (let place = starts[walk]; place < starts[walk] + Math.min(length, STRETCH); place++, places++) {
       if (nodes.indexOf(nodes[place], starts[walk]) < place) repeats++;
     }
@@ -53,7 +52,8 @@ export function chooseSchedule(
   weights: Float32Array,
   family: FamilyTables,
 ): Schedule {
-  const { pairs, repeats } = sampleWalks(first, weights);
+  // Pairs count alike: the near ones carry the signal, and every window gives those their full weight.
+  const { pairs, repeats } = sampleWalks(first, weights.map(Math.sign));
   const enough = (ENOUGH * slownessOf(family)) / (repeats * pairs * walksPerNode);
   return {
     rate: Math.max(LOWEST_FIRST_RATE, Math.min(USUAL_RATE, enough)),

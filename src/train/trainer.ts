@@ -1,14 +1,17 @@
 import type { Runtime } from "../runtime/runtime.ts";
 import type { WalkBlock, WalkSource } from "../walks/block.ts";
-import type { FamilyTables } from "./family.ts";
+import { type FamilyTables, slownessOf } from "./family.ts";
 import type { Noise } from "./noise.ts";
-import { type WindowSettings, windowWeights } from "./options.ts";
+import { pairsOnWalk, type WindowSettings, windowWeights } from "./options.ts";
 import type { Parameters } from "./parameters.ts";
 
 /** Centres in a tile. With the mean centre they fill whole blocks of four. */
 const TILE_CENTERS = 11;
-/** The fewest negatives that a tile shares. More cost time, and are closer to independent draws. */
+/** The negatives that a tile shares, before padding. More cost time, and are closer to independent draws. */
 const POOL = 10;
+/** The noise of sharing follows rate × the weight of a tile's negatives. Below this, a small pool needs no variate. */
+const QUIET_STEP = 5;
+const QUIET_POOL = 3;
 /** The bound on rate × gradient of one entry of a tile. Merged weights are large, and would overshoot without it. */
 const ENTRY_BOUND = 0.08;
 /** The bound on the length of one update of a row, which hubs and tiny graphs need. */
@@ -72,6 +75,7 @@ export class Trainer {
   private readonly handle: Uint8Array;
   private readonly span: number;
   private readonly meanChance: number;
+  private readonly negativeWeight: number;
   private readonly feedback: number;
   private readonly roundTiles: number;
   private readonly stepWalks: number;
@@ -118,9 +122,10 @@ export class Trainer {
     const freshTiles = Math.ceil(nodes / NODES_PER_FRESH_TILE);
     this.roundTiles = Math.min(MAX_ROUND_TILES, freshTiles);
     this.meanChance = plan.types ? 0 : Math.min(1, MEAN_MEMORY / freshTiles);
-    const observed = windowWeights(plan).reduce((sum, weight) => sum + weight);
+    this.negativeWeight =
+      plan.negatives * (pairs ? TILE_CENTERS : pairsOnWalk(windowWeights(plan), longest) / this.stretches);
     const lag = MEAN_MEMORY / this.meanChance + this.roundTiles;
-    this.feedback = (TILE_CENTERS * Math.min(observed, longest) * plan.negatives * lag) / nodes;
+    this.feedback = (this.negativeWeight * lag) / nodes;
     const stepTiles = Math.min(MAX_STEP_TILES, Math.max(32, nodeCount / 4));
     this.stepWalks = this.roundTiles * Math.ceil(stepTiles / this.stretches / this.roundTiles);
 
@@ -140,14 +145,16 @@ export class Trainer {
     const { runtime, handle, plan } = this;
     runtime.call("setNoise", handle, noise.offsets, noise.aliases, noise.nodes, noise.types);
     runtime.call("setBlock", handle, block.nodes, block.starts, block.ends, firstWalk, plan.seed);
+    const quiet = !plan.types && rateAt(0) * slownessOf(plan.family) * this.negativeWeight < QUIET_STEP;
+    const [pool, meanChance] = quiet ? [QUIET_POOL, 0] : [POOL, this.meanChance];
     for (let first = 0; first < block.count; first += this.stepWalks) {
       const end = Math.min(block.count, first + this.stepWalks);
       const tiles = Math.ceil((block.ends[end - 1] - block.starts[first]) / this.span);
       const rate = rateAt(firstWalk + first);
       runtime.call("monitorWalks", handle, first, end, Math.ceil(tiles / TILES_PER_SAMPLE), this.totals);
-      const limit = FEEDBACK_BOUND / (rate * this.feedback);
+      const limit = meanChance === 0 ? 0 : FEEDBACK_BOUND / (rate * this.feedback);
       const meanDirection = Math.max(-limit, Math.min(limit, this.totals[2]));
-      runtime.call("setStep", handle, rate, ENTRY_BOUND, ROW_BOUND, meanDirection, this.meanChance);
+      runtime.call("setStep", handle, rate, ENTRY_BOUND, ROW_BOUND, pool, meanDirection, meanChance);
       if (plan.reproducible) this.trainInRounds(block, first, end);
       else runtime.parallel("trainWalks", end - first, Math.ceil(8 / this.stretches), handle, first);
     }

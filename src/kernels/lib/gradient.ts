@@ -16,6 +16,7 @@ import { rowAt, setU32, u32At } from "./memory";
 import { mix, unit } from "./random";
 import {
   meanRows,
+  meanSlots,
   Record,
   recordAddresses,
   recordUpdates,
@@ -121,7 +122,7 @@ function columnTermsOf(trainer: Trainer, tile: Tile, column: u32): usize {
 /** Writes the updates that `tile` calls for into `record`. It only reads the model. */
 export function computeGradient(trainer: Trainer, tile: Tile, record: Record): void {
   const stride = trainer.stride;
-  const centers = roundUp(tile.centerCount + 1, 4);
+  const centers = roundUp(tile.centerCount + meanSlots(trainer), 4);
   const columns = tile.columnCount;
   const read = tile.addresses;
   const write = recordAddresses(record);
@@ -129,7 +130,16 @@ export function computeGradient(trainer: Trainer, tile: Tile, record: Record): v
   const meanNegative = meanCenter + (stride << 1);
   const skip = centers << 2;
   listRows(trainer, trainer.center, tile.centerNodes, tile.centerCount, centers, meanCenter, read, write);
-  listRows(trainer, trainer.context, tile.columnNodes, columns - 1, columns, meanNegative, read + skip, write + skip);
+  listRows(
+    trainer,
+    trainer.context,
+    tile.columnNodes,
+    columns - meanSlots(trainer),
+    columns,
+    meanNegative,
+    read + skip,
+    write + skip,
+  );
   record.rows = centers + columns;
   let touched: u32 = 0;
   for (let slot: u32 = 0; slot < centers + columns; slot++) touched += touchRow(u32At(read, slot), stride);

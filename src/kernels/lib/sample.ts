@@ -5,6 +5,7 @@ import {
   drawNegative,
   HASH_BITS,
   MEAN_SCALE,
+  meanSlots,
   NEGATIVE_DIRECTION,
   OBSERVED_DIRECTION,
   roundUp,
@@ -154,8 +155,8 @@ export function sampleTile(trainer: Trainer, tile: Tile, walk: u32, stretch: u32
   if (tile.centerCount === 0) return false;
 
   // Columns come in fours, and what would be padding is more negatives.
-  tile.columnCount = roundUp(tile.contextCount + trainer.pool + 1, 4);
-  const pool = tile.columnCount - 1 - tile.contextCount;
+  tile.columnCount = roundUp(tile.contextCount + trainer.pool + meanSlots(trainer), 4);
+  const pool = tile.columnCount - meanSlots(trainer) - tile.contextCount;
   for (let column: u32 = 0; column < tile.columnCount; column++) {
     setU32(tile.kinds, column, column < tile.contextCount ? OBSERVED_DIRECTION : NEGATIVE_DIRECTION);
   }

@@ -63,7 +63,7 @@ export class Trainer {
 
   /** The mean direction of negatives, as far as the control variate may use it. */
   meanDirection: f32;
-  /** The chance that a tile counts toward the means. */
+  /** The chance that a tile counts toward the means. At 0 there is no control variate, and a tile has no mean rows. */
   meanChance: f32;
 
   // Working space.
@@ -123,6 +123,11 @@ export function drawNegative(trainer: Trainer, type: u32, bits: u64): u32 {
 
 /** The mean rows are kept this many times too long, and their large coefficients as much smaller, clear of the clip. */
 export const MEAN_SCALE: f32 = 4;
+
+/** 1 if a tile ends in a mean centre and a mean negative, and otherwise 0. */
+export function meanSlots(trainer: Trainer): u32 {
+  return <u32>(trainer.meanChance > 0);
+}
 
 export function meanRows(trainer: Trainer): usize {
   return trainer.means + 8 * trainer.stride;
