@@ -1,9 +1,10 @@
 import { NodevecError } from "../base/errors.ts";
 import { integer, settle } from "../base/options.ts";
 import type { Job } from "../runtime/job.ts";
-import { compileKernels, coreCount, startCoordinator } from "../runtime/platform.ts";
+import { compileKernels, coreCount } from "../runtime/platform.ts";
 import type { Order, Report } from "./messages.ts";
 import { checkInput, kernelLimit } from "./room.ts";
+import { takeCoordinator } from "./spare.ts";
 
 export interface Progress {
   /** What is being done, such as "training". */
@@ -67,7 +68,7 @@ export async function runJob<Code extends (job: Job, input: never) => unknown>(
   const limit = kernelLimit(kernelMemory);
   checkInput(input, limit);
   signal?.throwIfAborted();
-  const coordinator = startCoordinator();
+  const coordinator = takeCoordinator();
   let abort = (): void => {};
   try {
     return await new Promise((resolve, reject) => {
