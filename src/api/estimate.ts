@@ -24,10 +24,17 @@ export interface Estimate {
 }
 
 /** What one core of an AMD EPYC (Zen 3) gets through in a second, in the units of a method's `work`. */
-const WORK_PER_SECOND = 2.5e10;
-/** A model past this size is mostly out of cache. */
-const CACHED_BYTES = 32e6;
-const SLOWDOWN = { uncached: 1.5, paged: 2.5 };
+const WORK_PER_SECOND = 2e10;
+/** How much longer a unit of work takes in the methods that spend it outside the trainer's tiles. Measured on DBLP. */
+const PACE: Partial<Record<MethodName, number>> = {
+  line: 1.8,
+  struc2vec: 1.5,
+  hope: 3,
+  netmf: 4,
+  bigclam: 20,
+  "watch-your-step": 12,
+};
+const PAGED_PACE = 2;
 /** What each further thread adds. */
 const THREAD_YIELD = 0.75;
 const START_SECONDS = 0.1;
@@ -43,7 +50,7 @@ export async function estimate(input: GraphInput, options: EstimateOptions = {})
   const { total, paged } = footprintOf(load, recipe, room.kernel);
   const work = workOf(csr, recipe);
   const threads = threadCount(run.workers, work);
-  const slowdown = paged ? SLOWDOWN.paged : 4 * load.nodes * dimensions > CACHED_BYTES ? SLOWDOWN.uncached : 1;
+  const slowdown = paged ? PAGED_PACE : (PACE[recipe.method] ?? 1);
   const seconds = START_SECONDS + (slowdown * work) / WORK_PER_SECOND / (1 + THREAD_YIELD * (threads - 1));
   return {
     method: recipe.method,
