@@ -42,7 +42,11 @@ function forBrowsers(entry: Record<string, string>, codeSplitting: boolean): Inl
 export async function buildBundles(): Promise<void> {
   await buildPage();
   const workers = Object.entries(WORKERS).map(([name, file]) => ({ [name]: file }));
-  const forNode = [{ index: "src/node.ts" }, { cli: "src/cli/main.ts" }, ...workers];
+  const forNode: Record<string, string>[] = [
+    { index: "src/node.ts", shares: "src/shares.ts" },
+    { cli: "src/cli/main.ts" },
+    ...workers,
+  ];
   await Promise.all([
     ...forNode.map((entry) => build({ ...COMMON, entry, platform: "node", outDir: "dist/node" })),
     ...workers.map((entry) => build(forBrowsers(entry, false))),

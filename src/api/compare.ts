@@ -15,6 +15,7 @@ import { largestComponent } from "../tasks/link-split.ts";
 import { logisticWork } from "../tasks/logistic.ts";
 import { checkRatios, nodeScoreOptions } from "../tasks/node-scores.ts";
 import { type LabelsInput, toLabels } from "./labels.ts";
+import type { Cluster } from "./remote.ts";
 
 export const compareOptions = {
   ratios: { ...nodeScoreOptions.ratios, about: "with labels: shares of the labelled nodes to train on" },
@@ -28,7 +29,7 @@ export const compareOptions = {
 export type Runner = (problem: Problem, runs: Run[], options: RunOptions) => Promise<Outcome[]>;
 
 type ProblemOptions = Partial<Settings<typeof compareOptions>> & { labels?: LabelsInput; seed?: number };
-export type CompareOptions = ProblemOptions & Contest & RunOptions & { runner?: Runner };
+export type CompareOptions = ProblemOptions & Contest & RunOptions & { cluster?: Cluster; runner?: Runner };
 
 /** What the runs are scored on: classification if there are labels, else link prediction. */
 export function problemOf(
@@ -86,9 +87,10 @@ async function runInTurn(problem: Problem, runs: Run[], options: RunOptions): Pr
 /** Scores several methods, or a grid of their options, on the same splits. */
 export async function compare(input: GraphInput, options: CompareOptions = {}): Promise<Comparison> {
   const [run, own] = splitOptions(options);
-  const { labels, ratios, repeats, hide, feature, regularization, runner = runInTurn, ...contest } = own;
+  const { labels, ratios, repeats, hide, feature, regularization, cluster, runner, ...contest } = own;
   const runs = listRuns(contest);
   const given = { labels, ratios, repeats, hide, feature, regularization, seed: contest.seed };
   const problem = problemOf(await toGraph(input), given, run.onNote);
-  return summariseRuns(problem.task, runs, await runner(problem, runs, run));
+  const outcomes = await (runner ?? cluster?.compare ?? runInTurn)(problem, runs, run);
+  return summariseRuns(problem.task, runs, outcomes);
 }

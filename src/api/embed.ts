@@ -18,6 +18,7 @@ import { serveWalks, survey, toCorpus, type WalksInput } from "../walks/corpus.t
 import { degreesOf } from "./growth.ts";
 import { embedPaged } from "./paged.ts";
 import { priorOf, refreshRecipe } from "./refresh.ts";
+import { type Cluster, clusterRecipe, refuseLocal } from "./remote.ts";
 
 interface ResultOptions {
   /** Keeps the raw matrices in `embedding.model`, so that it can be saved whole and trained further. Default: false. */
@@ -31,6 +32,8 @@ export type EmbedOptions = MethodOptions &
   ResultOptions & {
     /** An earlier embedding to refresh: training is brief, and the result lies in the same space. */
     init?: Embedding;
+    /** Other machines to train on, from the package nodevec-cluster. */
+    cluster?: Cluster;
   };
 
 /** Options that need the graph itself. */
@@ -81,12 +84,16 @@ export async function embed(
   options: EmbedOptions = {},
   checkpoint?: Checkpoint,
 ): Promise<Embedding> {
-  const [run, { keepModel, onSnapshot, init, ...given }] = splitOptions(options);
-  const chosen = init ? refreshRecipe(init, given) : recipeOf(given);
+  const [run, { keepModel, onSnapshot, init, cluster, ...given }] = splitOptions(options);
+  if (cluster) refuseLocal({ init, checkpoint, onSnapshot, ...run });
+  const chosen = init ? refreshRecipe(init, given) : cluster ? clusterRecipe(given) : recipeOf(given);
   const source = await toGraph(input);
   const { csr: graph, idTable: ids } = source;
   const load = { ...loadOf(graph), keepModel, beside: init && 1 };
   const { paged, threads } = checkFit(load, chosen, kernelLimit(run.kernelMemory));
+  if (cluster && paged) {
+    throw new NodevecError("A worker must hold the model in 4 GiB. Use fewer --dimensions, or leave --cluster out.");
+  }
   const prior = init && (await priorOf(init, source, chosen, run));
   const wishes: Wishes = { keepModel, snapshots: Boolean(onSnapshot) };
   const attempt: Attempt = async (recipe, steering, served) => {
@@ -98,7 +105,7 @@ export async function embed(
       ? runJob<typeof refreshJob>("refresh", { ...order, prior }, steering, plan)
       : paged
         ? embedPaged(order, steering, plan)
-        : runJob<typeof embedJob>("embed", order, steering, plan));
+        : (cluster?.embed(order, steering) ?? runJob<typeof embedJob>("embed", order, steering, plan)));
     return { ...result, tensors: { ...result.tensors, degrees: degreesOf(graph) } };
   };
   const subject = { data: { graph, ids }, recipe: chosen, prior };
@@ -108,7 +115,7 @@ export async function embed(
 /** Trains on walks made elsewhere. Rows are in order of first appearance. */
 export async function embedWalks(
   input: WalksInput,
-  options: Omit<EmbedOptions, "init"> = {},
+  options: Omit<EmbedOptions, "init" | "cluster"> = {},
   checkpoint?: Checkpoint,
 ): Promise<Embedding> {
   const [run, { keepModel, onSnapshot, ...given }] = splitOptions(options);

@@ -32,7 +32,10 @@ export async function embed(input: GraphInput, options: EmbedOptions = {}): Prom
 }
 
 /** Trains on walks made elsewhere. Rows are in order of first appearance. */
-export async function embedWalks(input: WalksInput, options: Omit<EmbedOptions, "init"> = {}): Promise<Embedding> {
+export async function embedWalks(
+  input: WalksInput,
+  options: Omit<EmbedOptions, "init" | "cluster"> = {},
+): Promise<Embedding> {
   const { checkpoint, checkpointEvery, ...rest } = options;
   return portable.embedWalks(input, rest, await checkpointOf(options));
 }

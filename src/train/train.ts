@@ -22,6 +22,8 @@ export interface TrainingPlan extends TrainerPlan, DescentSettings {
   walks?: [first: number, end: number];
   /** The schedule of a run that has begun. */
   schedule?: Schedule;
+  /** Multiplies every step size. */
+  pace?: number;
   /** Called after every block, with the share of the run that is done. */
   afterBlock?(fraction: number): void | Promise<void>;
 }
@@ -35,6 +37,15 @@ export interface Training {
   schedule: Schedule;
 }
 
+function diverged(rate: number): NodevecError {
+  return new NodevecError(`Training diverged at a step size of ${rate}. Use a smaller --learning-rate.`);
+}
+
+/** The bounds on a step keep a ruinous rate finite, so it shows only in the mean loss of the run. */
+export function checkLoss({ family, negatives }: TrainingPlan, rate: number, loss: number | null): void {
+  if (rate > USUAL_RATE && loss !== null && loss > untrainedLoss(family, negatives)) throw diverged(rate);
+}
+
 /** Trains parameters in place on the walks of `source`. Those outside kernel memory, in the same layout, are paged. */
 export function train(
   job: Job,
@@ -43,6 +54,7 @@ export function train(
   plan: TrainingPlan,
 ): Promise<Training> {
   const { runtime } = job;
+  const { pace = 1 } = plan;
   const total = source.count * plan.epochs;
   const isResident = parameters instanceof Parameters;
   return runtime.scoped(async () => {
@@ -61,7 +73,7 @@ export function train(
       if (first === 0 && !plan.schedule && plan.learningRate === undefined && !source.pairs) {
         schedule = chooseSchedule(bench.block, total / visits.length, windowWeights(plan), plan.family);
       }
-      bench.use((noise) => trainer.train(bench.block, first, noise, (walk) => rateAt(schedule, walk / total)));
+      bench.use((noise) => trainer.train(bench.block, first, noise, (walk) => pace * rateAt(schedule, walk / total)));
       const walks = first + bench.block.count;
       job.progress("training", walks / total);
       await plan.afterBlock?.(walks / total);
@@ -69,12 +81,10 @@ export function train(
     }
     const [lossSum, weight] = trainer.totals;
     const loss = weight > 0 ? lossSum / weight : null;
-    // The bounds on a step keep a ruinous rate finite, so it shows only in the loss.
-    const isRuined = schedule.rate > USUAL_RATE && loss !== null && loss > untrainedLoss(plan.family, plan.negatives);
+    // The loss of a few walks, which may be the first, says little.
+    if (!plan.walks) checkLoss(plan, schedule.rate, loss);
     // Under paging this sees the most visited rows, which are the first to diverge.
-    if (isRuined || bench.parameters.longestRow() >= DIVERGED_LENGTH) {
-      throw new NodevecError(`Training diverged at a step size of ${schedule.rate}. Use a smaller --learning-rate.`);
-    }
+    if (bench.parameters.longestRow() >= DIVERGED_LENGTH) throw diverged(schedule.rate);
     if (journal && start?.walks !== total) await journal.save(total, schedule);
     else bench.settle();
     return { loss, visits, rate: schedule.rate, schedule };

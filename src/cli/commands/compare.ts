@@ -1,11 +1,13 @@
 import type { Command, OptionValues } from "commander";
 import { compare, compareOptions } from "../../api/compare.ts";
+import type { Cluster } from "../../api/remote.ts";
 import { NodevecError, quote } from "../../base/errors.ts";
 import { counted, flagOf } from "../../base/words.ts";
 import { comparisonChart } from "../../explorer/comparison-chart.ts";
 import { checkWritable, writeAtomically } from "../../node/output.ts";
 import { type Contest, type Grid, listRuns } from "../../tasks/compare/runs.ts";
 import { type Comparison, runName } from "../../tasks/compare/summary.ts";
+import { addClusterFlags, withCluster } from "../cluster-flags.ts";
 import { embedCommandLine } from "../command-line.ts";
 import { addFlags, parseValue, pickFlags } from "../flags.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
@@ -56,7 +58,7 @@ function print(json: boolean | undefined, comparison: Comparison, command: strin
   process.stdout.write(["", ...failed, `The best is ${runName(best)}:`, command, ""].join("\n"));
 }
 
-async function run(path: string, flags: OptionValues): Promise<void> {
+async function run(path: string, flags: OptionValues, cluster?: Cluster): Promise<void> {
   const { workers, method, family: _, ...fixed } = pickMethodFlags(flags);
   const named = [method, flags.methods].filter((text) => text !== undefined).flatMap(listOf);
   const methods = named.length > 0 ? (named as Contest["methods"]) : undefined;
@@ -70,7 +72,7 @@ async function run(path: string, flags: OptionValues): Promise<void> {
   const graph = await loadGraph(path, flags);
   const labels = (flags.labels ?? flags.labelColumn) === undefined ? undefined : await loadLabels(flags, graph.idTable);
   note(`Comparing ${counted(length, "run")}.`);
-  const options = { ...contest, ...pickFlags(compareOptions, flags), ...terminal, workers, labels };
+  const options = { ...contest, ...pickFlags(compareOptions, flags), ...terminal, workers, labels, cluster };
   const comparison = await compare(graph, options);
   print(flags.json, comparison, embedCommandLine(path, flags, comparison.best));
   if (flags.chart !== undefined) await writeAtomically(flags.chart, [comparisonChart(comparison)], terminal);
@@ -84,6 +86,6 @@ export default function define(command: Command): void {
     .option("--methods <a,b,…>", "the methods to compare (default: the general-purpose ones)")
     .option("--grid <option=a,b,…>", "values of an option to try; repeat for more options", collect)
     .option("--chart <file.svg>", "draw the scores")
-    .action(run);
-  addGraphFlags(addMethodFlags(addLabelFlags(addJsonFlag(addFlags(command, compareOptions)))));
+    .action((path, flags) => withCluster(flags, (cluster) => run(path, flags, cluster)));
+  addClusterFlags(addGraphFlags(addMethodFlags(addLabelFlags(addJsonFlag(addFlags(command, compareOptions))))));
 }

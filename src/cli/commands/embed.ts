@@ -1,5 +1,6 @@
 import { type Command, Option as Flag, type OptionValues } from "commander";
 import { type Checkpoint, type EmbedOptions, embed, embedWalks } from "../../api/embed.ts";
+import type { Cluster } from "../../api/remote.ts";
 import { NodevecError } from "../../base/errors.ts";
 import type { Embedding } from "../../embedding/embedding.ts";
 import { kernelMemoryOptions } from "../../jobs/room.ts";
@@ -7,7 +8,9 @@ import { recipeOf } from "../../methods/recipe.ts";
 import { checkpointOf, checkpointOptions } from "../../node/embed.ts";
 import { readEmbedding } from "../../node/embedding-files.ts";
 import { checkApart, removeFile } from "../../node/output.ts";
+import { divisionOptions } from "../../shares/division.ts";
 import { descentOptions } from "../../train/options.ts";
+import { addClusterFlags, withCluster } from "../cluster-flags.ts";
 import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
 import { addFlags, parseValue } from "../flags.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
@@ -31,7 +34,7 @@ async function embedGraph(
   return embed(graph, options, checkpoint);
 }
 
-async function run(argument: string | undefined, flags: OptionValues): Promise<void> {
+async function run(argument: string | undefined, flags: OptionValues, cluster?: Cluster): Promise<void> {
   const inputs = [argument, flags.input, flags.corpus].filter((path) => path !== undefined);
   if (inputs.length !== 1) throw new NodevecError("Give one input: a graph file, - for stdin, or --corpus with walks.");
   const { workers, ...chosen } = pickMethodFlags({ epochs: flags.iter, ...flags });
@@ -46,6 +49,7 @@ async function run(argument: string | undefined, flags: OptionValues): Promise<v
     init,
     ...terminal,
     workers,
+    cluster,
     kernelMemory: flags.kernelMemory,
     keepModel: keepsModel(flags),
   };
@@ -70,7 +74,8 @@ export default function define(command: Command): void {
         parseValue(descentOptions.epochs, text),
       ),
     )
-    .action(run);
+    .action((path, flags) => withCluster(flags, (cluster) => run(path, flags, cluster)));
   addGraphFlags(addMethodFlags(addEmbeddingFlags(command)));
   addFlags(command, { ...checkpointOptions, ...kernelMemoryOptions }, "Long runs:");
+  addClusterFlags(command, divisionOptions);
 }

@@ -1,0 +1,50 @@
+import { fileURLToPath } from "node:url";
+import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { buildName, type RunOptions, Store } from "nodevec/shares";
+import { activitiesOn, HEARTBEAT_MS } from "./activities.ts";
+import { identityOf, queueOf, ROLL_QUEUE } from "./roll-call.ts";
+import { type ServerOptions, serverOf, unreachable } from "./server.ts";
+
+export type WorkerOptions = ServerOptions & Omit<RunOptions, "onProgress"> & { store: string };
+
+/** Makes Temporal's runtime quiet and leaves signals to the caller, unless the program has set the runtime up. */
+function installRuntime(note: RunOptions["onNote"]): void {
+  const logger = new DefaultLogger("ERROR", ({ message }) => note?.(`Temporal: ${message}`));
+  const logging = { filter: makeTelemetryFilterString({ core: "ERROR", other: "ERROR" }), forward: {} };
+  try {
+    Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });
+  } catch (error) {
+    if ((error as Error).name !== "IllegalStateError") throw error;
+  }
+}
+
+export async function serve(options: WorkerOptions): Promise<void> {
+  const { signal, onNote } = options;
+  const server = serverOf(options);
+  const refuse = (error: unknown): Promise<never> => Promise.reject(unreachable(server, error));
+  const store = await Store.open(options.store);
+  const team = { store: store.id, build: await buildName() };
+  installRuntime(onNote);
+  const connection = await NativeConnection.connect(server.options).catch(refuse);
+  try {
+    const common = { connection, namespace: server.namespace, identity: identityOf(team) };
+    const worker = await Worker.create({
+      ...common,
+      taskQueue: queueOf(team),
+      workflowBundle: { codePath: fileURLToPath(new URL("./workflows.bundle.js", import.meta.url)) },
+      activities: activitiesOn(store, options),
+      // A task uses every core, and one that waited here could be running elsewhere.
+      maxConcurrentActivityTaskExecutions: 1,
+      maxHeartbeatThrottleInterval: HEARTBEAT_MS,
+      stickyQueueScheduleToStartTimeout: "3 seconds",
+    }).catch(refuse);
+    const listed = await Worker.create({ ...common, taskQueue: ROLL_QUEUE, activities: { async idle() {} } });
+    onNote?.(`Working for ${server.options.address} on the store ${store.path}, as build ${team.build}.`);
+    const stopped = new Promise((resolve) =>
+      signal?.aborted ? resolve(null) : signal?.addEventListener("abort", resolve),
+    );
+    await listed.runUntil(worker.runUntil(stopped));
+  } finally {
+    await connection.close();
+  }
+}
