@@ -93,9 +93,8 @@ describe.each(Object.entries(methods))("%s", (method, { takes, options: known })
     ["a clique", range(12).flatMap((u) => range(u).map((v) => [u, v])), {}],
     ["100 separate arcs", range(100).map((i) => [2 * i, 2 * i + 1]), { directed: true }],
   ])("gives finite vectors on %s", async (_, edges, options) => {
-    const { values, rows } = await vectorsOf(graphOf(edges, options));
-    // On an edge or two no pair meets more often than by chance, and zero is a right answer.
-    if (rows.length > 3) expect(values.some((value) => value !== 0)).toBe(true);
+    const { values } = await vectorsOf(graphOf(edges, options));
+    expect(values.some((value) => value !== 0)).toBe(true);
   });
 
   test.each([

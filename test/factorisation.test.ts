@@ -63,6 +63,15 @@ describe("netmf", () => {
     expect(quick.details).toMatchObject(shortcut);
     expect(relativeGap(gram(quick.vectors), gram(exact.vectors))).toBeLessThan(0.1);
   });
+
+  test("tells the hub of a star from its leaves, or says why it cannot", async () => {
+    const { csr } = Graph.fromEdges([1, 2].map((leaf) => [0, leaf]));
+    const { vectors } = await embedded(csr, { method: "netmf", dimensions: 2 });
+    const products = gram(vectors);
+    expect(products.get(1, 2)).toBeGreaterThan(0.1);
+    expect(products.get(0, 1)).toBeLessThan(0.9 * products.get(1, 2));
+    await expect(embedded(csr, { method: "netmf", negatives: 5 })).rejects.toThrow(/more often than by chance/);
+  });
 });
 
 describe("hope", () => {

@@ -1,11 +1,13 @@
 // NetMF: Qiu et al. 2018, "Network Embedding as Matrix Factorization". The vectors are U√Σ, where UΣVᵀ is the
 // truncated SVD of log max(M, 1) and M is the matrix of walk-matrix.ts.
+import { NodevecError } from "../base/errors.ts";
 import { integer, type Settings } from "../base/options.ts";
 import { freshSeed } from "../base/random.ts";
 import { counted } from "../base/words.ts";
 import { components } from "../graph/components.ts";
 import type { Csr } from "../graph/csr.ts";
 import type { Job } from "../runtime/job.ts";
+import { withoutZeroWeights } from "../walks/random-walks.ts";
 import { factoriseLogarithm } from "./matrix/landmarks.ts";
 import { exactColumns, spectralColumns } from "./matrix/walk-matrix.ts";
 import { commonOptions, defineMethod, type Fit } from "./method.ts";
@@ -23,10 +25,25 @@ const PAPER_RANK = 256;
 /** The multiply-adds that making columns may take, unless the fewest landmarks need more. */
 const COLUMN_WORK = 1.2e10;
 
+/** Whether two sides are joined by every edge, as in a star. Then M is 1 throughout under any even window. */
+function isCompleteBipartite(graph: Csr): boolean {
+  const { offsets, targets } = withoutZeroWeights(graph);
+  if (targets.length === 0) return false;
+  const rowOf = (node: number): Uint32Array => targets.subarray(offsets[node], offsets[node + 1]);
+  const left = rowOf(targets[0]);
+  const right = rowOf(left[0]);
+  const allJoin = (side: Uint32Array, other: Uint32Array): boolean =>
+    side.every((node) => rowOf(node).length === other.length && rowOf(node).every((end, i) => end === other[i]));
+  return targets.length === 2 * left.length * right.length && allJoin(left, right) && allJoin(right, left);
+}
+
 /** The paper's 10, or three times the typical distance between nodes, up to 20: ten steps see little of a sparse graph. */
-function windowOf({ nodeCount, targets }: Csr, { windowSize }: Chosen): number {
+function windowOf(graph: Csr, { windowSize }: Chosen): number {
+  if (windowSize !== undefined) return windowSize;
+  if (isCompleteBipartite(graph)) return 1;
+  const { nodeCount, targets } = graph;
   const distance = Math.log(nodeCount) / Math.log(Math.max(2, targets.length / nodeCount));
-  return windowSize ?? Math.min(20, Math.max(10, Math.round(3 * distance)));
+  return Math.min(20, Math.max(10, Math.round(3 * distance)));
 }
 
 /** The multiply-adds of one exact column. */
@@ -63,6 +80,11 @@ async function run(job: Job, graph: Csr, settings: Chosen): Promise<Fit> {
     landmarks: settings.landmarks ?? Math.max(affordable, fewestLandmarks(graph, dimensions)),
     entries: settings.landmarks ? 2 ** 27 : Math.max(12e6, 128 * graph.nodeCount),
   });
+  if (landmarks > 1 && vectors.data.every((value) => value === 0)) {
+    throw new NodevecError(
+      `netmf finds no two nodes that meet more often than by chance, with --window-size ${windowSize} and --negatives ${negatives}. Lower either, or choose another --method.`,
+    );
+  }
   const walks = rank === 0 ? "exact walks" : `walks approximated by ${counted(rank, "eigenpair")}`;
   job.note(`netmf: window ${windowSize}, ${walks}, ${counted(landmarks, "column")} of the matrix.`);
   return { vectors, details: { windowSize, rank, landmarks } };
