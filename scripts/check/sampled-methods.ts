@@ -66,6 +66,7 @@ function struc2vec(): void {
     [],
     ["--negatives", 1, "--window-size", 5],
     ["--negatives", 1, "--num-walks", 4, "--learning-rate", 0.015],
+    ["--learning-rate", 0.003, "--vectors", "combined"],
   ];
   for (const [place, score] of Object.entries({ brazil: 0.84, usa: 0.69, europe: 0.65 })) {
     const scores = grid.map(

@@ -3,7 +3,7 @@ import { counted } from "../base/words.ts";
 import { type GraphInput, type NodeId, toGraph } from "../graph/graph.ts";
 import type { Labels } from "../graph/labels.ts";
 import type { RunOptions } from "../jobs/run.ts";
-import { groupByName } from "../tasks/classes.ts";
+import { groupByName, labelledIds } from "../tasks/classes.ts";
 import { agreement, bestMatchF1, modularity } from "../tasks/cluster-scores.ts";
 import type { Clusters } from "./cluster.ts";
 import { type LabelsInput, toLabels } from "./labels.ts";
@@ -60,7 +60,7 @@ function clustered(clusters: Labels, ids: readonly string[], kind: string, note:
 }
 
 function againstLabels(clusters: Labels, labels: Labels, note: RunOptions["onNote"]): Partial<ClusterEvaluation> {
-  const labelled = [...labels.keys()].filter((id) => labels.get(id)?.length);
+  const labelled = labelledIds(labels);
   const both = clustered(clusters, labelled, "labelled node", note);
   const [truth, found] = [labels, clusters].map((groups) => groupByName(groups, labelled));
   if (truth.names.length === 1) {

@@ -1,9 +1,8 @@
 // The ways to colour the rows of an embedding.
-import { NodevecError } from "../base/errors.ts";
 import type { Csr, NodeTypes } from "../graph/csr.ts";
 import type { IdTable } from "../graph/ids.ts";
 import type { Labels } from "../graph/labels.ts";
-import { findRows } from "../tasks/classes.ts";
+import { findRows, labelledIds } from "../tasks/classes.ts";
 import { MARKER_COUNT } from "./palette.ts";
 import type { Coloring } from "./scene.ts";
 
@@ -32,8 +31,7 @@ function byName(a: string, b: string): number {
 
 /** Labels go by name, unless there are too few markers for all: then the largest come first. */
 export function byLabel(ids: IdTable, labels: Labels, note?: (text: string) => void): Coloring {
-  const labelled = [...labels.keys()].filter((id) => labels.get(id)?.length);
-  if (labelled.length === 0) throw new NodevecError("No node has a label. Give a node and its labels on each line.");
+  const labelled = labelledIds(labels);
   const lists: string[][] = new Array(ids.size).fill([]);
   findRows(ids, labelled, "labelled", note).forEach((row, i) => {
     if (row >= 0) lists[row] = [...new Set(labels.get(labelled[i])?.map(String))];

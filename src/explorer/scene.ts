@@ -34,7 +34,7 @@ export interface Scene {
 
 /** A node's style is the number of its group, or one of these. */
 export const OTHER = MARKER_COUNT;
-export const UNGROUPED = MARKER_COUNT + 1;
+const UNGROUPED = MARKER_COUNT + 1;
 /** More edges than this hide the points, so they are drawn only when asked for. */
 export const READABLE_EDGES = 2000;
 

@@ -81,10 +81,19 @@ export function groupByName(labels: Labels, ids: readonly string[]): Omit<Labell
   return { membership: membershipOf(lists, numbers.size), names: [...numbers.keys()] };
 }
 
-/** Ties labels to the rows of `ids`. There must be two classes or more. */
-export function matchLabels(ids: IdTable, labels: Labels, note?: (text: string) => void): Labelled {
+/** The ids that have a label. There must be some. */
+export function labelledIds(labels: Labels): string[] {
   const labelled = [...labels.keys()].filter((id) => labels.get(id)?.length);
   if (labelled.length === 0) throw new NodevecError("No node has a label. Give a node and its labels on each line.");
+  return labelled;
+}
+
+/** Each class costs passes over all rows, so a column of names, taken for classes, would take quadratic time. */
+const MOST_LONE_CLASSES = 5000;
+
+/** Ties labels to the rows of `ids`. There must be two classes or more. */
+export function matchLabels(ids: IdTable, labels: Labels, note?: (text: string) => void): Labelled {
+  const labelled = labelledIds(labels);
   const found = findRows(ids, labelled, "labelled", note);
   const { membership, names } = groupByName(
     labels,
@@ -92,7 +101,12 @@ export function matchLabels(ids: IdTable, labels: Labels, note?: (text: string) 
   );
   if (names.length === 1) {
     throw new NodevecError(
-      `Every labelled node has the class ${quote(names[0])}. Label a second class, or give classify a bare list of ids to rank the other nodes.`,
+      `Every labelled node${found.includes(-1) ? " with a vector" : ""} has the class ${quote(names[0])}. Label a second class, or give classify a bare list of ids to rank the other nodes.`,
+    );
+  }
+  if (names.length > Math.max(MOST_LONE_CLASSES, membership.classes.length / 2)) {
+    throw new NodevecError(
+      `There are ${counted(names.length, "different label")}, such as ${quote(names[0])}, and few are used twice. Give classes, not names or measurements.`,
     );
   }
   return {

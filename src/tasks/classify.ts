@@ -56,7 +56,7 @@ function baselineOf(membership: Membership): number {
 }
 
 /** The cross-validated F1 of the very predictions that `predictClasses` makes: it is not told how many labels a row has. */
-export function crossValidate(features: Matrix, membership: Membership, settings: ClassifierSettings): CrossValidation {
+function crossValidate(features: Matrix, membership: Membership, settings: ClassifierSettings): CrossValidation {
   const splits = stratifiedFolds(membership, settings.folds, new Random(settings.seed));
   const decide: Decision = decisionFor(isMultiLabel(membership));
   const scores = scoreSplits(features, membership, splits, settings.regularization ?? scaledPenalty(features), decide);

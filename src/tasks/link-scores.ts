@@ -65,12 +65,7 @@ function ownScorer({ scores }: Fit, directed: boolean): PairScorer {
 }
 
 /** A function that scores any pairs, trained on the split's training examples if it needs training. */
-export function pairScorer(
-  fit: Fit,
-  { train, residual }: LinkSplit,
-  scoring: Scoring,
-  regularization: number,
-): PairScorer {
+function pairScorer(fit: Fit, { train, residual }: LinkSplit, scoring: Scoring, regularization: number): PairScorer {
   const ends = { source: fit.vectors, target: fit.vectors };
   if (scoring === "own") return ownScorer(fit, residual.directed);
   if (scoring === "dot") return (pairs) => pairDots(ends, pairs);

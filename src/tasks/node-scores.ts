@@ -1,4 +1,5 @@
 // How well labels can be told from vectors: over random splits, as in the papers, or by cross-validation.
+
 import { NodevecError } from "../base/errors.ts";
 import { integer, reals, type Settings, seedOption, withDefault } from "../base/options.ts";
 import { Random } from "../base/random.ts";
@@ -9,6 +10,7 @@ import type { Job } from "../runtime/job.ts";
 import { classesOf, type Membership, pickMembers } from "./classes.ts";
 import { fitLogistic, forEachPrediction, regularizationOption } from "./logistic.ts";
 import { type F1, F1Tally, type Summary, summarise } from "./metrics.ts";
+import { rankRows } from "./top-k.ts";
 
 export const splitSeedOption = { ...withDefault(seedOption, 0), about: "picks the random splits" };
 
@@ -33,8 +35,12 @@ export interface RatioScores {
 /** Picks the classes of a row from their log-odds. `count` is how many it truly has. */
 export type Decision = (logOdds: Float32Array, count: number) => number[];
 
+/** Up to this many, a pass for each is quicker than a sort. */
+const FEW_CLASSES = 16;
+
 /** The `count` likeliest classes, best first. */
 export function likeliest(logOdds: Float32Array, count: number): number[] {
+  if (count > FEW_CLASSES) return [...rankRows(logOdds).subarray(0, count)];
   const chosen: number[] = [];
   while (chosen.length < Math.min(count, logOdds.length)) {
     let best = -1;

@@ -18,7 +18,7 @@ export function element<Name extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function swatch(marker: Marker): HTMLElement {
+function swatch(marker: Marker): HTMLElement {
   const innerHTML = tag("svg", { viewBox: "-7 -7 14 14" }, markerTag(marker, 0, 0, 5));
   return element("span", { className: "swatch", ariaHidden: "true", innerHTML });
 }

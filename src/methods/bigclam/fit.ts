@@ -1,9 +1,12 @@
 // The search for affiliations. It starts from more neighbourhoods than there can be communities, and takes turns at
 // raising the likelihood and at merging, until the wanted number is left or no merger pays.
+
 import { Random } from "../../base/random.ts";
+import { withoutLoops } from "../../graph/arcs.ts";
 import type { Csr, Rows } from "../../graph/csr.ts";
 import { loadRows } from "../../linalg/products.ts";
 import type { Job } from "../../runtime/job.ts";
+import { withoutZeroWeights } from "../../walks/random-walks.ts";
 import { Affiliations, type Community, explainedEdges, total } from "./affiliations.ts";
 import { applyMoves, Mover, mainCommunities } from "./merging.ts";
 
@@ -18,16 +21,8 @@ function roundSize(found: number, wanted: number): number {
 }
 
 /** The edges that count: those between two nodes, with a weight above zero. */
-export function plainEdges({ nodeCount, offsets, targets, weights }: Csr): Rows {
-  const kept = { offsets: new Uint32Array(nodeCount + 1), targets: new Uint32Array(targets.length) };
-  let count = 0;
-  for (let node = 0; node < nodeCount; node++) {
-    for (let arc = offsets[node]; arc < offsets[node + 1]; arc++) {
-      if (targets[arc] !== node && weights?.[arc] !== 0) kept.targets[count++] = targets[arc];
-    }
-    kept.offsets[node + 1] = count;
-  }
-  return { offsets: kept.offsets, targets: kept.targets.subarray(0, count), weights: null };
+export function plainEdges(graph: Csr): Rows {
+  return withoutLoops(withoutZeroWeights(graph));
 }
 
 /**

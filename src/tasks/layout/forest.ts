@@ -1,4 +1,5 @@
 // Approximate nearest neighbours: random projection trees, then neighbour descent (Dong, Charikar and Li 2011).
+// It gives every row a short list by cosine. For Euclidean distance, long lists or a few rows, there is CellIndex.
 import { Matrix } from "../../linalg/matrix.ts";
 import type { Job } from "../../runtime/job.ts";
 

@@ -1,6 +1,8 @@
 // The edges that the predictor hides from its own embedding, to learn from.
+
 import { NodevecError } from "../../base/errors.ts";
 import type { Random } from "../../base/random.ts";
+import { arcSources } from "../../graph/arcs.ts";
 import { type Csr, csrFromArcs, findArc } from "../../graph/csr.ts";
 import { type Examples, splitEdges } from "../link-split.ts";
 
@@ -20,9 +22,8 @@ export interface Lesson {
 
 /** A split hides both arcs of a pair or neither. To learn how often an arc is returned, this hides some single ones. */
 function hideReturns({ residual, examples, isScant }: Lesson, share: number, random: Random): Lesson {
-  const { nodeCount, offsets, targets, weights, types } = residual;
-  const sources = new Uint32Array(targets.length);
-  for (let node = 0; node < nodeCount; node++) sources.fill(node, offsets[node], offsets[node + 1]);
+  const { nodeCount, targets, weights, types } = residual;
+  const sources = arcSources(residual);
   const isHidden = new Uint8Array(targets.length);
   for (let arc = 0; arc < targets.length; arc++) {
     const back = random.uniform() < share ? findArc(residual, targets[arc], sources[arc]) : -1;

@@ -1,4 +1,5 @@
 // A graph in kernel memory, for the two questions of link prediction: how is this pair joined, and who is near?
+import { withoutLoops } from "../../graph/arcs.ts";
 import { type Csr, type Rows, transpose, undirected } from "../../graph/csr.ts";
 import { loadRows } from "../../linalg/products.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -13,18 +14,6 @@ export const MEASURES = { distance: 0, flow: 1, shared: 2, threeStepFlow: 3, dir
 /** The kernels' `Spread`: three to a thread, each in a cache line of 16 words. */
 const SPREADS = 3;
 const SPREAD_WORDS = 16;
-
-function withoutLoops({ offsets, targets }: Rows): Rows {
-  const kept = { offsets: new Uint32Array(offsets.length), targets: new Uint32Array(targets.length), weights: null };
-  let count = 0;
-  for (let node = 0; node + 1 < offsets.length; node++) {
-    for (let arc = offsets[node]; arc < offsets[node + 1]; arc++) {
-      if (targets[arc] !== node) kept.targets[count++] = targets[arc];
-    }
-    kept.offsets[node + 1] = count;
-  }
-  return { ...kept, targets: kept.targets.subarray(0, count) };
-}
 
 export class Neighbourhoods {
   /** Without direction, weights or self loops. */

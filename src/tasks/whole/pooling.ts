@@ -1,4 +1,5 @@
 // Vectors for subgraphs in the space of their graph's nodes: they tell where a subgraph lies, not what shape it has.
+import { arcSources } from "../../graph/arcs.ts";
 import { type Csr, csrFromArcs, rowSums } from "../../graph/csr.ts";
 import type { Vectors } from "../vectors.ts";
 
@@ -17,11 +18,11 @@ export function poolRows({ values, dimensions }: Vectors, groups: number[][], po
 
 /** The graph with one more node for each group, joined both ways to its members by edges of the mean weight. */
 export function withVirtualNodes(graph: Csr, groups: number[][]): Csr {
-  const { nodeCount, offsets, directed } = graph;
+  const { nodeCount, directed } = graph;
   let arc = graph.targets.length;
   const length = groups.reduce((sum, members) => sum + 2 * members.length, arc);
   const [sources, targets] = [new Uint32Array(length), new Uint32Array(length)];
-  for (let node = 0; node < nodeCount; node++) sources.fill(node, offsets[node], offsets[node + 1]);
+  sources.set(arcSources(graph));
   targets.set(graph.targets);
   const weights = graph.weights && new Float32Array(length).fill(rowSums(graph).reduce((a, b) => a + b) / arc);
   if (graph.weights) weights?.set(graph.weights);
