@@ -28,6 +28,7 @@ test.each([
   ["a first label unlike the rest", "a x\nb 1\nc 2\n", "a=x b=1 c=2"],
   ["a first label that is a header's word", "a group\nb group\n", "a=group b=group"],
   ["a longer first row and a gap", "a x y z\n\nb w\nc w\n", "a=x+y+z b=w c=w"],
+  ["lists in cells", "node,label\na,\"['x', 'y z']\"\nb,\"[1, 2]\"\nc,[]\nd,[x]\n", "a=x+y z b=1+2 c= d=[x]"],
   ["a bare list", "a\nb\n", "a= b="],
   ["a bare list with a header", "id\n1\n2\n", "1= 2="],
   ["an id guarded for spreadsheets", 'node,label\n"\'=1+1",x\n', "=1+1=x"],
@@ -51,6 +52,8 @@ test.each([
   ["Hero,House\nJon,Stark\nArya,Stark\n", ["Jon", "Arya"], "Jon=Stark Arya=Stark"],
   ["name type\nage kind\n", ["name", "age"], "name=type age=kind"],
   ["x A\n1 B\n", ["x", "1"], "x=A 1=B"],
+  ['"node" "label"\n"1" "a" "x"\n"2" "b" "y"\n', ["a", "b"], "a=x b=y"],
+  ["node label\n1 2 3\n2 1 3\n", ["1", "2"], "1=2+3 2=1+3"],
   ["#a,x\nb,y\n", ["#a", "b"], "#a=x b=y"],
   ["Jon Snow\nArya\n", ["Jon Snow", "Arya"], "Jon Snow= Arya="],
   ["Id,Label,group\n0,a,1\n1,b,1\n", ["a", "b"], "a=1 b=1"],
@@ -72,6 +75,8 @@ test("pairs keep their order and repeats", async () => {
     ["b", "a"],
   ]);
   expect(await parsePairs("u\tv\tscore\na\tb\t0.5\n")).toEqual([["a", "b"]]);
+  expect(await parsePairs('"from" "to"\n"1" "a" "b"\n')).toEqual([["a", "b"]]);
+  expect(await parsePairs("id,hero,foe\n1,2,3\n")).toEqual([["2", "3"]]);
   const graph = await parseGraph("user,item\n1,1\n", { bipartite: true });
   expect(await parsePairs("u,v\n1,1\n", { graph })).toEqual([["user:1", "item:1"]]);
   await expect(parsePairs("a b\nc\n")).rejects.toThrow(/^pairs:2: a pair needs two ids/);

@@ -1,3 +1,4 @@
+import { NodevecError } from "../base/errors.ts";
 import { csvCell, guardNote, needsGuard, tsvCell } from "../formats/cells.ts";
 import { writeAtomically } from "../node/output.ts";
 import { note, terminal } from "./terminal.ts";
@@ -7,6 +8,8 @@ export type Cell = string | number | boolean | null;
 type Row = readonly Cell[];
 
 const ROWS_PER_CHUNK = 2048;
+/** Extensions that promise another format. Excel would open TSV named .xls, and run the ids that look like formulas. */
+const FOREIGN = /^(xls[xmb]?|ods|parquet|feather|arrow|npy|npz|pkl|zip)$/;
 
 function rounded(cell: Cell): Cell {
   return typeof cell === "number" && !Number.isInteger(cell) ? Number(cell.toPrecision(6)) : cell;
@@ -45,6 +48,9 @@ export async function writeTable(
   rows: Iterable<Row> | AsyncIterable<Row>,
 ): Promise<void> {
   const extension = /\.(\w+?)(\.gz)?$/.exec(path?.toLowerCase() ?? "")?.[1];
+  if (FOREIGN.test(extension ?? "")) {
+    throw new NodevecError(`Cannot write a table as .${extension}. Use .csv for a spreadsheet, or .tsv or .jsonl.`);
+  }
   let guarded = 0;
   const countedCsvCell = (text: string): string => {
     if (needsGuard(text)) guarded++;

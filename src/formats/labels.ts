@@ -10,7 +10,7 @@ import { type GraphFormat, graphOptions } from "./graph/options.ts";
 import { readAs } from "./graph/parse.ts";
 import { Reading } from "./graph/reading.ts";
 import { findLayout, type HeaderRules } from "./table/header.ts";
-import { findColumn, listed, namesANode, namesAnId, wordsOf } from "./table/names.ts";
+import { findColumn, listed, namesANode, namesAnId, namesAnIndex, wordsOf } from "./table/names.ts";
 import { isNumeric } from "./table/numbers.ts";
 import { columnOf, Table, type TextRow } from "./table/table.ts";
 import { faultAt } from "./text.ts";
@@ -29,7 +29,7 @@ export interface ParseLabelsOptions {
 }
 
 /** What the values are to be: how to know their column, and which flag names it. */
-export interface Purpose {
+interface Purpose {
   flag: string;
   /** Patterns for the column's name, the best first. */
   names: RegExp[];
@@ -37,7 +37,7 @@ export interface Purpose {
 
 const GROUPS =
   /\b(class(es)?|categor(y|ies)|groups?|communit(y|ies)|clusters?|club|faction|topics?|subjects?|tags?|genres?)\b/;
-export const AS_LABELS: Purpose = {
+const AS_LABELS: Purpose = {
   flag: "--label-column",
   names: [/\blabels?\b/, GROUPS, /\b(type|kind|value|target|gnd)$/],
 };
@@ -93,7 +93,7 @@ function findIdColumn(header: string[], body: TextRow[], { isId }: HeaderRules):
   const named = [
     header.findIndex(namesAnId),
     header.findIndex(namesANode),
-    header[0] === "" && header.length > 2 ? 1 : 0,
+    namesAnIndex(header[0]) && header.length > 2 ? 1 : 0,
   ];
   const column = named.find((at) => at >= 0) ?? 0;
   if (!isId) return column;
@@ -118,13 +118,22 @@ function labelPicker(
     throw faultAt(name, 0, `${purpose.flag} ${quote(labelColumn)} is not a column with values. ${known}`);
   }
   const others = (header ?? []).flatMap((own, column) =>
-    own && column !== idColumn ? [{ name: own, column, values: columnOf(body, column) }] : [],
+    !namesAnIndex(own) && column !== idColumn ? [{ name: own, column, values: columnOf(body, column) }] : [],
   );
   if (!header || others.length === 0) return (cells) => cells.slice(idColumn + 1);
   const columns = choose(others, purpose, name).map(({ column }) => column);
   // The last column may run on, as in "node label label".
   const runsOn = columns.includes(header.length - 1);
   return (cells) => cells.filter((_, column) => columns.includes(column) || (runsOn && column >= header.length));
+}
+
+/** A data frame writes several labels as one cell, such as ['x', 'y'] or [1, 2]. */
+function labelsIn(cell: string): string | string[] {
+  if (!/^\[(('[^']*'|"[^"]*"|\d+)(, ?|(?=\]$)))*\]$/.test(cell)) return cell;
+  return Array.from(
+    cell.matchAll(/'([^']*)'|"([^"]*)"|\d+/g),
+    ([number, single, double]) => single ?? double ?? number,
+  );
 }
 
 async function fromTable(
@@ -151,7 +160,7 @@ async function fromTable(
     const own = labels.get(id);
     if (own) seen.add(id);
     else if (labels.size === MAX_IDS) throw row.fault("more than 16,777,216 ids have labels, which is the limit.");
-    const more = pick(cells).filter(Boolean);
+    const more = pick(cells).flatMap(labelsIn).filter(Boolean);
     if (more.length > 1) seen.add(id);
     if (own) for (const label of more) own.push(label);
     else labels.set(id, more);

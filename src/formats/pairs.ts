@@ -4,7 +4,7 @@ import { type ByteSource, usingBytes, utf8Of } from "./bytes.ts";
 import { unguard } from "./cells.ts";
 import { edgeHeaderRules } from "./graph/edge-list.ts";
 import { findLayout } from "./table/header.ts";
-import { findEndpoints } from "./table/names.ts";
+import { findEndpoints, namesAnIndex } from "./table/names.ts";
 import { Table } from "./table/table.ts";
 
 export interface ParsePairsOptions {
@@ -14,6 +14,12 @@ export interface ParsePairsOptions {
   graph?: Graph;
   encoding?: string;
   signal?: AbortSignal;
+}
+
+function endsOf(header: string[]): { source: number; target: number } {
+  const isNumbered = header.length > 2 && (namesAnIndex(header[0]) || /^(index|(edge|pair)?[ _]?id)$/i.test(header[0]));
+  const first = isNumbered && !/^(weight|score|label)$/i.test(header[2]) ? 1 : 0;
+  return findEndpoints(header) ?? { source: first, target: first + 1 };
 }
 
 /** Reads the columns named as source and target, or else the first two. */
@@ -26,8 +32,7 @@ export function parsePairs(source: ByteSource, options: ParsePairsOptions = {}):
   return usingBytes(source, name, signal, async (bytes) => {
     const table = await Table.open(utf8Of(bytes, encoding), { name, isId, isHeader: (cells) => !!rules.judge(cells) });
     const { header, firstLine } = findLayout(table, rules);
-    const first = header?.[0] === "" ? 1 : 0;
-    const ends = (header && findEndpoints(header)) ?? { source: first, target: first + 1 };
+    const ends = endsOf(header ?? []);
     const pairs: [string, string][] = [];
     await table.read(firstLine, header, (row) => {
       const [u, v] = [ends.source, ends.target].map((column, side) => {

@@ -6,7 +6,7 @@
 import { NodevecError } from "../base/errors.ts";
 import type { Arcs, Rows } from "./csr.ts";
 
-export interface Assembly {
+interface Assembly {
   rows: Rows;
   /** Arcs that had been listed before in the same direction. */
   repeats: number;

@@ -90,7 +90,7 @@ export function coarsen(graph: Csr, random: Random): Coarsening {
 }
 
 /** How many nodes have an edge, in either direction. */
-export function linkedCount({ nodeCount, offsets, targets }: Csr): number {
+function linkedCount({ nodeCount, offsets, targets }: Csr): number {
   const linked = new Uint8Array(nodeCount).map((_, node) => Number(offsets[node + 1] > offsets[node]));
   for (let arc = 0; arc < targets.length; arc++) linked[targets[arc]] = 1;
   return linked.reduce((sum, one) => sum + one, 0);

@@ -60,7 +60,7 @@ export function labelCode(label: string): number {
 }
 
 /** Arcs between the nodes of a whole set, with the label of each if there are any. */
-export interface LabelledArcs extends Arcs {
+interface LabelledArcs extends Arcs {
   labels: Uint32Array | null;
 }
 

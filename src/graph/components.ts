@@ -29,7 +29,7 @@ export class DisjointSets {
   }
 }
 
-export interface Components {
+interface Components {
   /** The component of each node, numbered by first node. */
   of: Uint32Array;
   sizes: number[];

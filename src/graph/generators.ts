@@ -1,7 +1,7 @@
 import { Random } from "../base/random.ts";
 import { type Edge, Graph } from "./graph.ts";
 
-export interface PlantedOptions {
+interface PlantedOptions {
   communities: number;
   /** Nodes in each community. */
   size: number;

@@ -27,6 +27,9 @@ test.each([
   ["CSV with no header", "x.csv", "a,0.5,-1\n007,2,0.25\n"],
   ["CSV from pandas", "x.csv", ",0,1\na,0.5,-1.0\n007,2.0,0.25\n"],
   ["CSV with an index beside the ids", "x.csv", ",Node,0,1\n0,a,0.5,-1.0\n1,007,2.0,0.25\n"],
+  ["CSV from pandas, saved twice", "x.csv", "Unnamed: 0,0,1\na,0.5,-1.0\n007,2.0,0.25\n"],
+  ["CSV with a named index", "x.csv", "gene,0,1\na,0.5,-1.0\n007,2.0,0.25\n"],
+  ["CSV with a year", "x.csv", "id,x,y,year\na,0.5,-1,2020\n007,2,0.25,2021\n"],
   ["CSV with ids last", "x.csv", "x,y,NODE_ID\n0.5,-1,a\n2,0.25,007\n"],
   ["CSV with other columns", "x.csv", "id,city,dim_1,dim_2,label\na,Oslo,0.5,-1,3\n007,,2,0.25,4\n"],
   ["CSV with its columns out of order", "x.csv", "d10,id,d9\n-1,a,0.5\n0.25,007,2\n"],
@@ -70,6 +73,7 @@ test("ids that look like comments, quotes or several words are ids", async () =>
   const word2vec = await parseEmbedding('4 1\n# 1\n" 2\nNew York 3\n%x 4\n');
   expect(word2vec.ids).toEqual(["#", '"', "New York", "%x"]);
   expect((await parseEmbedding("word,x,y\n#,0.1,1\n#tag,2,2\n%,3,3\n")).ids).toEqual(["#", "#tag", "%"]);
+  expect((await parseEmbedding("word,x,y\na,1,1\nb,2,2\ntotal,3,1\n")).ids).toEqual(["a", "b", "total"]);
 });
 
 test("ignored columns are named", async () => {
@@ -99,6 +103,8 @@ test.each([
   ["x.csv", "id,x,y\na,1\nb,1,2\n", /^x.csv:2: this row has 1 number, not 2/],
   ["x.csv", "id,x,y\na,1,2\n#b,1\n", /^x.csv:3: this row has 1 number, not 2/],
   ["x.csv", "id,x,y\na,1,2\n,1,2\n", /^x.csv:3: this row has no id/],
+  ["x.csv", "id,x,y\na,0.5,1\nb,0.25,2\nTotal,0.75,3\n", /^x.csv:4: "Total" is the sum or mean/],
+  ["x.csv", "id;x;y\na;0,5;1\nb;0,25;2\n;;\nAverage;0,38;1,5\n", /^x.csv:5: "Average" is the sum or mean/],
   ["x.jsonl", '{"id":"a","vector":[1]}\n{"id":"b","vec', /^x.jsonl:2: this line is not one whole JSON object/],
   ["x.jsonl", '{"id":"a","vector":[1,null]}', /^x.jsonl:1: "null" is not a finite/],
   ["x.jsonl", '{"id":12345678901234567890,"vector":[1]}', /^x.jsonl:1: "id" is not a whole number below 2\^53/],

@@ -21,7 +21,8 @@ const ID_NAMES = [/^_?id$/, /^(node|vertex)[ _-]?(id|name)?$/, /^(name|word|toke
 const TYPE_NAME = /^(node[ _-]?)?type$/;
 const LIST_NAME = /^(vector|embedding|values|vec|emb)s?$/;
 /** Numbers that people keep beside a vector. */
-const OTHER_NAME = /^(labels?|class|cluster|community|group|target|degree|index|__index_level_\d+__|)$/;
+const OTHER_NAME =
+  /^(labels?|class|cluster|community|group|target|degree|year|age|count|rank|index|unnamed: 0|__index_level_\d+__|)$/;
 
 function plain(name: string): string {
   return name.trim().toLowerCase().replace(/^#\s*/, "");

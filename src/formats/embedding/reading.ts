@@ -94,7 +94,7 @@ export function wrongLength(where: string, found: number, dimensions: number): N
   return new NodevecError(`${where}: this row has ${counted(found, "number")}, not ${dimensions}. ${advice}`);
 }
 
-export function isValidUtf8(bytes: Uint8Array, start: number, end: number): boolean {
+function isValidUtf8(bytes: Uint8Array, start: number, end: number): boolean {
   let high = 0;
   for (let at = start; at < end; at++) high |= bytes[at];
   try {

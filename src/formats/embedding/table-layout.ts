@@ -1,5 +1,6 @@
 // How a table of vectors is laid out, told from its first rows. Its numbers are a surer guide than any header.
 import { NodevecError } from "../../base/errors.ts";
+import { namesANode, namesAnIndex } from "../table/names.ts";
 import { BLANKS, Scanner } from "../table/scanner.ts";
 import { type Column, chooseColumns, isIdName, type Roles } from "./columns.ts";
 import { noRows, type ReadContext } from "./reading.ts";
@@ -83,7 +84,7 @@ function isNumberedHeader(cells: string[], below: Sample[]): boolean {
   const counts = [0, 1].some((first) => numbers.every((cell, index) => cell === String(first + index)));
   if (!counts || !below.some((row) => row.cells.some(looksFractional))) return false;
   if (numbers.length === cells.length) return below.some((row) => looksFractional(row.cells[0]));
-  return numbers.length > 3 || below.every((row) => looksNumeric(row.cells[0]));
+  return numbers.length > 3 || namesANode(cells[0]) || below.every((row) => looksNumeric(row.cells[0]));
 }
 
 function isHeader(cells: string[], below: Sample[]): boolean {
@@ -91,7 +92,7 @@ function isHeader(cells: string[], below: Sample[]): boolean {
   const numbers = cells.filter(looksNumeric);
   if (numbers.length === 0) return true;
   // Whole numbers beside a name such as "id" or none are years or the like, if they differ.
-  if ((cells[0] === "" || cells.some(isIdName)) && new Set(numbers).size === numbers.length) return true;
+  if ((namesAnIndex(cells[0]) || cells.some(isIdName)) && new Set(numbers).size === numbers.length) return true;
   return isNumberedHeader(cells, below);
 }
 

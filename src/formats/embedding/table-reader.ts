@@ -6,6 +6,7 @@ import { type FloatText, loadFloatText } from "./float-text.ts";
 import { atLine, type Parsed, type ReadContext, RowIds, RowMatrix, type Where, wrongLength } from "./reading.ts";
 import { looksNumeric } from "./spelling.ts";
 import { chooseDelimiter, type Layout, layoutOf, listItems } from "./table-layout.ts";
+import { refuseTotal } from "./total-row.ts";
 
 /** Room for a header and a row of the most dimensions allowed. */
 const HEAD_BYTES = 1 << 22;
@@ -16,6 +17,7 @@ class TableRows {
   private readonly separator: string;
   /** The numbers of a row stand side by side, so that one scan can take them all. */
   private readonly isOneRun: boolean;
+  private lastLine = 0;
 
   constructor(
     private readonly floats: FloatText,
@@ -39,6 +41,7 @@ class TableRows {
     if (count !== width) throw wrongLength(this.where(row.line), Math.max(dimensions + count - width, 0), dimensions);
     if (!this.isOneRun || !this.readRun(row)) this.readCells(row);
     this.matrix.push(row.line);
+    this.lastLine = row.line;
     if (id === undefined) return;
     if (row.isEmpty(id)) throw row.fault("this row has no id. Add one, or remove the row.");
     this.ids.add(this.textOf(row.text(id)), row.line, type === undefined ? type : this.textOf(row.text(type)));
@@ -47,6 +50,7 @@ class TableRows {
   finish(): Parsed {
     const { ids, matrix, layout } = this;
     const [vectors, { dimensions }] = [matrix.finish(), matrix];
+    if (layout.id !== undefined) refuseTotal(ids.table, vectors, this.where(this.lastLine));
     return { ids: layout.id === undefined ? null : ids.table, types: ids.types, vectors, dimensions };
   }
 

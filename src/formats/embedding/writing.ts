@@ -72,7 +72,7 @@ export function* textLines(count: number, line: (row: number) => string): Conten
   }
 }
 
-export interface RowLayout {
+interface RowLayout {
   header?: string;
   /** What stands before the first number of a row. It must hold no NUL. */
   prefix(row: number): string;

@@ -2,7 +2,10 @@
 import type { Chunks } from "../bytes.ts";
 import type { Row } from "../table/scanner.ts";
 import { Table } from "../table/table.ts";
+import { hasColons } from "./lookalikes.ts";
 import type { Reading } from "./reading.ts";
+
+const COLON = 58;
 
 /** Adds the node of a row, and an edge to each node from the cell `first` on. */
 export function addNeighbours({ builder }: Reading, row: Row, first: number): void {
@@ -17,7 +20,9 @@ export async function readAdjacencyList(chunks: Chunks, reading: Reading): Promi
   const { name, settings } = reading;
   if (settings.bipartite) reading.builder.splitSides();
   const table = await Table.open(chunks, { name, delimiter: settings.delimiter });
-  await table.read(settings.header ? (table.sample[0]?.line ?? 0) + 1 : 1, undefined, (row) =>
-    addNeighbours(reading, row, 1),
-  );
+  const dropsColon = hasColons(table.sample);
+  await table.read(settings.header ? (table.sample[0]?.line ?? 0) + 1 : 1, undefined, (row) => {
+    if (dropsColon && row.bytes[row.ends[0] - 1] === COLON) row.ends[0]--;
+    addNeighbours(reading, row, 1);
+  });
 }

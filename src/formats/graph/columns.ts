@@ -1,6 +1,6 @@
 // Which columns of a table hold the edges.
 import { quote } from "../../base/errors.ts";
-import { findColumn, findEndpoints, kindsOf, listed, namesANode, weightRank } from "../table/names.ts";
+import { findColumn, findEndpoints, kindsOf, listed, namesANode, namesAnIndex, weightRank } from "../table/names.ts";
 import type { Reading } from "./reading.ts";
 
 export interface EdgeColumns {
@@ -36,7 +36,8 @@ function findWeight(reading: Reading, names: string[], free: number[], line: num
 /** The columns of a table with a header. A column with no name, as pandas gives its index, is passed over. */
 export function namedColumns(reading: Reading, names: string[], line: number): EdgeColumns {
   const given = (["source", "target", "weight"] as const).map((option) => givenColumn(reading, option, names, line));
-  const others = (taken: number[]): number[] => names.flatMap((name, at) => (name && !taken.includes(at) ? [at] : []));
+  const others = (taken: number[]): number[] =>
+    names.flatMap((name, at) => (!namesAnIndex(name) && !taken.includes(at) ? [at] : []));
   const known = findEndpoints(names);
   const left = others(given);
   const ends = left.length > 2 ? left.filter((column) => weightRank(names[column]) < 0) : left;

@@ -22,6 +22,8 @@ const EXTENSIONS = new Map<string, GraphFormat>([
 const FOREIGN: [string, RegExp][] = [
   ["a web page or some other XML", /^<(\?xml|!doctype|html)/i],
   ["Graphviz DOT", /^(strict\s+)?(di)?graph(\s+\S+)?\s*\{/],
+  ["a DIMACS file", /^(c( .*)?[\r\n]+)*p (edge|col|sp|max|min|tw) +\d+ +\d+[ \t]*[\r\n]/],
+  ["GDF", /^nodedef>/i],
   ["a Git LFS pointer", /^version https:\/\/git-lfs/],
 ];
 

@@ -6,14 +6,13 @@ import { findLayout, type HeaderRules, type Layout } from "../table/header.ts";
 import { findEndpoints, listed, weightRank } from "../table/names.ts";
 import { isMissingNumber, isNumeric, NumberColumn, toNumber } from "../table/numbers.ts";
 import { BLANKS, type Row } from "../table/scanner.ts";
-import { columnOf, Table, type TextRow } from "../table/table.ts";
+import { columnOf, Table } from "../table/table.ts";
 import { checkSides, type EdgeColumns, namedColumns, noteColumns, numberedColumns, prepareSides } from "./columns.ts";
 import { EdgeBatch } from "./edge-batch.ts";
+import { HEADER_FIX } from "./first-row.ts";
 import { ADJACENCY_FIX, refuseOtherFormats, refuseTimes } from "./lookalikes.ts";
 import type { GraphSettings } from "./options.ts";
 import type { Reading } from "./reading.ts";
-
-export const HEADER_FIX = "Pass --header if it names the columns, or --no-header if it is an edge.";
 
 /** What the comments above a table say. */
 interface Banner {
@@ -53,11 +52,7 @@ function readBanner(comments: string[]): Banner {
   return { directed, konect, edges: edges === undefined ? undefined : Number(edges) };
 }
 
-function planWithHeader(reading: Reading, header: string[], { body, firstLine }: Layout): Plan {
-  // R gives no name to its column of row numbers.
-  const hasRowNames =
-    body.length > 0 && body.every(({ cells }, at) => cells[header.length] && cells[0] === `${at + 1}`);
-  const names = hasRowNames ? ["", ...header] : header;
+function planWithHeader(reading: Reading, names: string[], { body, firstLine }: Layout): Plan {
   const columns = namedColumns(reading, names, firstLine - 1);
   const direction = names.findIndex(
     (name, column) => /^type$/i.test(name) && columnOf(body, column).some((cell) => /^(un)?directed$/i.test(cell)),
@@ -137,13 +132,6 @@ function checkCommentedOut(reading: Reading, { commentedOut: { count, lines } }:
   if (count > 0) reading.notes.push(`skipped ${counted(count, "row")} marked as a comment`);
 }
 
-/** A first row may be a header of unknown names if a gap follows, or if it is plain words in CSV or above codes. */
-function mayBeHeader({ delimiter }: Table, { header, body: [first, ...rest] }: Layout): boolean {
-  if (header || rest.length === 0 || first.cells[0] === first.cells[1]) return false;
-  const hasDigit = ({ cells }: TextRow): boolean => /\d/.test(cells.slice(0, 2).join());
-  return rest[0].line > first.line + 1 || (!hasDigit(first) && (delimiter !== BLANKS || rest.every(hasDigit)));
-}
-
 export async function readEdgeList(chunks: Chunks, reading: Reading): Promise<void> {
   const { name, settings, builder } = reading;
   const rules = edgeHeaderRules(settings);
@@ -166,5 +154,6 @@ export async function readEdgeList(chunks: Chunks, reading: Reading): Promise<vo
   if (!isBipartite) checkSides(reading);
   checkCommentedOut(reading, table);
   if (layout.titles > 0) reading.notes.push(`skipped ${counted(layout.titles, "line")} of title`);
-  if (settings.header === undefined && mayBeHeader(table, layout)) reading.unsureRow = layout.body[0];
+  const isOpen = !header && settings.header === undefined && plan.source === 0 && plan.target === 1;
+  if (isOpen) reading.headerless = { rows: layout.body, delimiter: table.delimiter };
 }

@@ -26,6 +26,20 @@ function looksLikeSif(rows: TextRow[]): boolean {
   return thirds.some(isNumeric) ? hasFewKinds && shared > 1 : hasFewKinds || shared > 0;
 }
 
+/** Rows such as "1: 2 3". */
+export function hasColons(rows: TextRow[]): boolean {
+  return rows.length > 1 && rows.every(({ cells }) => cells.every((cell, at) => /.:$/.test(cell) === (at === 0)));
+}
+
+/** A square of numbers, or the top of a large one, that is all 0 and 1 or has no self loop. */
+function looksLikeMatrix(rows: TextRow[]): boolean {
+  const width = rows[0]?.cells.length ?? 0;
+  const isSquare = width > 2 && (rows.length === width || width > Math.max(rows.length, 100));
+  if (!isSquare || !rows.every(({ cells }) => cells.length === width && cells.every(isNumeric))) return false;
+  const isBinary = rows.every(({ cells }) => cells.every((cell) => [0, 1].includes(Number(cell))));
+  return isBinary || (width > 3 && rows.every(({ cells }, at) => Number(cells[at]) === 0));
+}
+
 function looksLikeAdjacency(rows: TextRow[], delimiter: string): boolean {
   const wide = rows.filter(({ cells }) => cells.length > 2);
   if (wide.length === 0) return false;
@@ -61,11 +75,15 @@ function looksLikeTimes(values: string[]): boolean {
 
 export function refuseOtherFormats(reading: Reading, rows: TextRow[], delimiter: string): void {
   const line = rows.find(({ cells }) => cells.length > 2)?.line ?? 0;
+  if (looksLikeMatrix(rows)) {
+    const fix = "Save it as Matrix Market or as one edge a row, or pass --format edgelist if it is one.";
+    throw reading.fault(line, `the rows look like an adjacency matrix. ${fix}`);
+  }
   if (looksLikeSif(rows)) {
     const fix = "Pass --format sif, or name the two ends with --source and --target, as in --source 1 --target 3.";
     throw reading.fault(line, `the rows look like SIF: source, relation, target. ${fix}`);
   }
-  if (looksLikeAdjacency(rows, delimiter)) {
+  if (hasColons(rows) || looksLikeAdjacency(rows, delimiter)) {
     throw reading.fault(line, `the rows look like more than one edge each. ${ADJACENCY_FIX}`);
   }
 }

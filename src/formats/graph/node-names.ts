@@ -6,7 +6,7 @@ import { listed } from "../table/names.ts";
 import type { Attribute, Reading } from "./reading.ts";
 
 /** The node attribute of this name, in any letter case. */
-export function findAttribute({ attributes }: Reading, wanted: string): Attribute | undefined {
+function findAttribute({ attributes }: Reading, wanted: string): Attribute | undefined {
   return attributes.get(wanted) ?? [...attributes].find(([name]) => name.toLowerCase() === wanted.toLowerCase())?.[1];
 }
 

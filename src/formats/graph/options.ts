@@ -1,6 +1,6 @@
 import { choice, flag, type Settings, text } from "../../base/options.ts";
 
-export const GRAPH_FORMATS = [
+const GRAPH_FORMATS = [
   "edgelist",
   "adjlist",
   "sif",

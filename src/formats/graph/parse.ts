@@ -5,9 +5,9 @@ import { Graph } from "../../graph/graph.ts";
 import { countIsolated } from "../../graph/info.ts";
 import { type ByteSource, type Chunks, usingBytes } from "../bytes.ts";
 import { listed } from "../table/names.ts";
-import { faultAt } from "../text.ts";
 import { detectFormat } from "./detect.ts";
-import { HEADER_FIX, readEdgeList } from "./edge-list.ts";
+import { readEdgeList } from "./edge-list.ts";
+import { checkFirstRow } from "./first-row.ts";
 import { givenAttribute } from "./node-names.ts";
 import { type GraphFormat, type GraphSettings, graphOptions } from "./options.ts";
 import { type GraphReader, Reading } from "./reading.ts";
@@ -37,28 +37,9 @@ const READERS: Record<GraphFormat, () => Promise<GraphReader>> = {
   parquet: async () => (await import("./parquet.ts")).readParquet,
   mat: async () => (await import("./mat.ts")).readMat,
 };
-/** In a smaller graph, one pair that stands apart is nothing strange. */
-const TELLING_EDGES = 10;
 
 export async function readAs(format: GraphFormat, chunks: Chunks, reading: Reading): Promise<void> {
   await (await READERS[format]())(chunks, reading);
-}
-
-/** A header or title that was taken for an edge shows as the only pair that touches nothing else. */
-function checkFirstRow({ unsureRow, builder, name }: Reading, { csr }: Built): void {
-  if (!unsureRow || builder.listed < TELLING_EDGES) return;
-  const { nodeCount, offsets, targets, directed } = csr;
-  const degrees = new Uint32Array(nodeCount).map((_, node) => offsets[node + 1] - offsets[node]);
-  if (directed) for (const target of targets) degrees[target]++;
-  const isApart = (degree: number, node: number): boolean =>
-    degree === 1 && offsets[node] < offsets[node + 1] && degrees[targets[offsets[node]]] === 1;
-  if (
-    !isApart(degrees[0], 0) ||
-    degrees.some((degree, node) => node > 1 && node !== targets[0] && isApart(degree, node))
-  )
-    return;
-  const found = `${listed(unsureRow.cells)} may be a header or a title, as no other row names them`;
-  throw faultAt(name, unsureRow.line, `${found}. ${HEADER_FIX}`);
 }
 
 function summary({ name, notes, builder, settings }: Reading, graph: Graph, { repeats, mirrored }: Built): string {
@@ -94,7 +75,7 @@ export async function parseGraph(source: ByteSource, options: ParseGraphOptions 
   if (builder.ids.size === 0) throw reading.fault(0, "it holds no edges. Check the file.");
   if (settings.nodeType !== undefined) givenAttribute(reading, settings.nodeType, "--node-type");
   const built = builder.build(settings);
-  checkFirstRow(reading, built);
+  checkFirstRow(reading, built.csr);
   const graph = new Graph(built.ids, built.csr);
   onNote?.(summary(reading, graph, built));
   return graph;

@@ -4,6 +4,7 @@ import type { Chunks } from "../bytes.ts";
 import { MAX_DECLARED_NODES } from "../limits.ts";
 import type { NumberColumn } from "../table/numbers.ts";
 import type { Row } from "../table/scanner.ts";
+import type { TextRow } from "../table/table.ts";
 import { faultAt } from "../text.ts";
 import type { GraphSettings } from "./options.ts";
 import type { Watcher } from "./records.ts";
@@ -20,8 +21,8 @@ export class Reading {
   /** What the summary says about how the file was understood. */
   readonly notes: string[] = [];
   readonly attributes = new Map<string, Attribute>();
-  /** The first row of a table, if only the whole graph can tell that it is no header. */
-  unsureRow?: { line: number; cells: string[] };
+  /** The first rows of a table in which no header was found. The whole graph may yet show one. */
+  headerless?: { rows: TextRow[]; delimiter: string };
   /** The attribute that names the nodes. */
   idAttribute?: Attribute;
   readonly signal?: AbortSignal;

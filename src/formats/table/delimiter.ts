@@ -4,7 +4,7 @@ import { isNumeric } from "./numbers.ts";
 import { BLANKS } from "./scanner.ts";
 
 /** The cells of a table's first rows, were it split at a delimiter. */
-export type Splitter = (delimiter: string) => string[][];
+type Splitter = (delimiter: string) => string[][];
 
 /** A semicolon comes before a comma, since a file with semicolons may have decimal commas. */
 const SEPARATORS = ["\t", ";", ",", "|"];

@@ -135,7 +135,19 @@ class Search {
   headedAt(at: number, isDoubtful: boolean = false): Layout {
     const row = this.rows[at];
     const doubtful = isDoubtful && !this.rules.header ? row : undefined;
-    return { ...this.from(at + 1), header: row.cells, titles: at, doubtful };
+    const layout = this.from(at + 1);
+    const header = this.hasRowNumbers(row.cells, layout.body) ? ["", ...row.cells] : row.cells;
+    return { ...layout, header, titles: at, doubtful };
+  }
+
+  /** R gives no name to its column of row numbers. Numbered nodes with two labels each look much the same. */
+  private hasRowNumbers(header: string[], body: TextRow[]): boolean {
+    const isNumbered = body.every(({ cells }, at) => cells[header.length] && cells[0] === `${at + 1}`);
+    if (body.length === 0 || !isNumbered) return false;
+    const { idColumns, isId } = this.rules;
+    if (idColumns > 1) return true;
+    const areIdsNext = new Set(columnOf(body, 1).filter((cell) => isId?.(cell))).size === body.length;
+    return areIdsNext && (body.length >= CONVINCING_ROWS || !isId?.("1"));
   }
 
   private isData(at: number): boolean {

@@ -1,4 +1,5 @@
 // What the names in a header mean.
+import { quote } from "../../base/errors.ts";
 
 function set(words: string): Set<string> {
   return new Set(words.split(" "));
@@ -11,6 +12,7 @@ const ROLES = [
   "origin destination, origin dest, head tail, subject object, sender receiver, sender recipient, caller callee, " +
     "follower followee, follower followed, follower following, citing cited, parent child, ego alter, bait prey, " +
     "regulator target, tf target, user friend, left right, first second, start end, row col, row column, " +
+    "who whom, winner loser, teacher student, mentor mentee, buyer seller, predator prey, employee boss, " +
     "quelle ziel, von nach, source cible, origen destino, origem destino",
 ].map((pairs) => pairs.split(", ").map((pair) => pair.split(" ")));
 
@@ -49,6 +51,17 @@ function stemOf(name: string): string {
     .join("_");
 }
 
+/** Whether every word is one that headers use. A letter or a number alone says nothing. */
+export function isColumnName(name: string): boolean {
+  const words = wordsOf(name);
+  return words.some((word) => word.length > 1) && words.every(isKnown);
+}
+
+/** The row numbers that a data frame writes, perhaps saved for a second time. */
+export function namesAnIndex(name: string): boolean {
+  return /^(|unnamed: 0)$/i.test(name);
+}
+
 export function namesAnId(name: string): boolean {
   return PLAIN.has(wordsOf(name).at(-1) ?? "") && !/label$/i.test(name);
 }
@@ -57,7 +70,7 @@ export function namesANode(name: string): boolean {
   return namesAnId(name) || KINDS.has(stemOf(name));
 }
 
-export interface Endpoints {
+interface Endpoints {
   source: number;
   target: number;
   /** The names are ones such as source and target, which are hardly ever ids. */
@@ -122,8 +135,6 @@ export function findColumn(names: string[], wanted: string): number {
 
 /** Names for a message or a summary, on one short line. */
 export function listed(names: string[]): string {
-  const shown = names
-    .slice(0, 6)
-    .map((name) => (/^[^\p{C},]{1,40}$/u.test(name) ? name : JSON.stringify(name.slice(0, 40))));
+  const shown = names.slice(0, 6).map((name) => (/^[^\p{C},]{1,40}$/u.test(name) ? name : quote(name)));
   return shown.join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
 }

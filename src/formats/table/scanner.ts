@@ -9,7 +9,7 @@ import { faultAt, NOT_UTF8 } from "../text.ts";
 /** As a delimiter: any run of spaces and tabs. */
 export const BLANKS = " ";
 
-export interface Dialect {
+interface Dialect {
   /** One ASCII character. A line feed makes each line one cell. */
   delimiter: string;
   /** Every byte stands for itself: no quotes and no comments. */
@@ -199,6 +199,8 @@ export class Scanner {
     const stop = byBlanks ? BLANK : DELIMITER;
     let at = from;
     row.count = 0;
+    // Files that were joined end to end keep the byte order mark of each.
+    if (bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf && !raw) at += 3;
     while (kinds[bytes[at]] === BLANK) at++;
     row.marked = !raw && (bytes[at] === HASH || bytes[at] === PERCENT);
     if (row.marked && !this.keepsComments && !isWordByte(bytes[at + 1])) {

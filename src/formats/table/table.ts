@@ -13,7 +13,7 @@ export interface TextRow {
   cells: string[];
 }
 
-export interface OpenOptions {
+interface OpenOptions {
   /** The file's name, for messages. */
   name: string;
   /** One character, or "tab" or "space". Default: told from the first rows. */
@@ -33,6 +33,11 @@ const lossy = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function isMarked(cell: string): boolean {
   return /^[#%][\w\u0080-\uffff]/.test(cell);
+}
+
+/** The line that databases and Markdown draw below a header. */
+function isRule({ cells }: TextRow): boolean {
+  return cells.every((cell) => /^(|[:+]?[-=]{3}[-=+:]*)$/.test(cell));
 }
 
 /** The most common number of cells. */
@@ -87,6 +92,7 @@ export class Table {
   /** Whether the ids of this table may start with #, as hashtags do. */
   private readonly hasMarkedIds: boolean;
   private readonly width: number;
+  private readonly ruleLine?: number;
 
   private constructor(
     private readonly chunks: Chunks,
@@ -104,7 +110,9 @@ export class Table {
     this.name = name;
     this.isId = isId;
     this.delimiter = delimiter === undefined ? this.guessDelimiter(lines, split, isHeader) : parseDelimiter(delimiter);
-    const rows = splitText(text, this.delimiter);
+    const all = splitText(text, this.delimiter);
+    this.ruleLine = all.slice(1, 4).find(isRule)?.line;
+    const rows = all.filter(({ line }) => line !== this.ruleLine);
     this.width = usualWidth(rows);
     const marked = rows.filter((row) => row.marked && row.cells.length === this.width && /^.\D/.test(row.cells[0]));
     this.hasMarkedIds = rows.some(({ cells }) => isMarked(cells[1] ?? "")) || marked.length > 2 + rows.length / 2;
@@ -130,8 +138,9 @@ export class Table {
   read(firstLine: number, header: string[] | undefined, visit: Visitor, release?: Visitor): Promise<void> {
     const name = header && new TextEncoder().encode(header[0]);
     const byBlanks = this.delimiter === BLANKS;
+    const { ruleLine = 0 } = this;
     const visitData = (row: Row): void => {
-      if (row.line < firstLine || (row.marked && this.skipsAsComment(row, header))) return;
+      if (row.line < firstLine || row.line === ruleLine || (row.marked && this.skipsAsComment(row, header))) return;
       if (name && row.holds(0, name) && row.texts().join("\n") === header.join("\n")) return;
       if (byBlanks && row.count > 2) this.cutRemark(row);
       visit(row);
