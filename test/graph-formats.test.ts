@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseWalks } from "../src/formats/corpus.ts";
 import { parseGraph } from "../src/formats/graph/parse.ts";
+import { parseWalks } from "../src/formats/walk-text.ts";
 import { IdTable } from "../src/graph/ids.ts";
 import { matFile, matVariable, parquetFile, WRITERS } from "./support/graph-files.ts";
 

@@ -1,7 +1,10 @@
+// Walks as text: one a line, with blanks between the ids.
 import { withRoom } from "../base/arrays.ts";
 import { NodevecError, quote } from "../base/errors.ts";
 import type { IdTable } from "../graph/ids.ts";
 import type { WalkBatch } from "../walks/block.ts";
+import { type Chunks, utf8Of } from "./bytes.ts";
+import { BLANKS, Scanner } from "./table/scanner.ts";
 
 const SPACE = 32;
 const NEWLINE = 10;
@@ -39,8 +42,24 @@ function encodeBatch({ nodes, ends }: WalkBatch, bytes: Uint8Array, starts: Uint
   return text;
 }
 
-/** One walk a line, with spaces between its ids. */
 export async function* encodeWalks(batches: AsyncIterable<WalkBatch>, ids: IdTable): AsyncGenerator<Uint8Array> {
   const { bytes, starts } = spell(ids);
   for await (const batch of batches) yield encodeBatch(batch, bytes, starts);
+}
+
+/** New ids are added to `ids`. Each batch owns its arrays. */
+export async function* parseWalks(chunks: Chunks, ids: IdTable, name: string): AsyncGenerator<WalkBatch> {
+  let nodes = new Uint32Array(1024);
+  let length = 0;
+  let ends: number[] = [];
+  const scanner = new Scanner(name, { delimiter: BLANKS, raw: true }, (row) => {
+    nodes = withRoom(nodes, length + row.count);
+    for (let cell = 0; cell < row.count; cell++) nodes[length++] = row.node(cell, ids);
+    ends.push(length);
+  });
+  for await (const _ of scanner.steps(utf8Of(chunks))) {
+    if (length > 0) yield { nodes: nodes.slice(0, length), ends: Uint32Array.from(ends) };
+    length = 0;
+    ends = [];
+  }
 }

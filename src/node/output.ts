@@ -8,7 +8,7 @@ import { NodevecError } from "../base/errors.ts";
 /** The content of a file, piece by piece. A piece must not be changed once it is handed over. */
 export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
 
-interface WriteOptions {
+export interface WriteOptions {
   signal?: AbortSignal;
   /** Waits until the files are on the disk, so that they outlast a power cut. */
   durable?: boolean;

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { parseWalks } from "../formats/corpus.ts";
+import { parseWalks } from "../formats/walk-text.ts";
 import type { IdTable } from "../graph/ids.ts";
 import type { WalkBatch } from "../walks/block.ts";
 import { Corpus } from "../walks/corpus.ts";

@@ -109,4 +109,5 @@ test("result tables follow the extension, and text stays text", async () => {
   expect(JSON.parse(files["t.json"])).toEqual(records);
   await writeTable(join(folder, "t.csv.gz"), ["node", "x"], rows);
   expect(String(gunzipSync(fs.readFileSync(join(folder, "t.csv.gz"))))).toBe(files["t.CSV"]);
+  await expect(writeTable(join(folder, "t.xls"), ["node", "x"], rows)).rejects.toThrow(/Use .csv for a spreadsheet/);
 });

@@ -1,6 +1,7 @@
 // A first row that was read as an edge, but that the whole graph may show to be a header, a title or counts.
 import type { Csr } from "../../graph/csr.ts";
 import { isColumnName, listed } from "../table/names.ts";
+import { isNumeric } from "../table/numbers.ts";
 import { BLANKS } from "../table/scanner.ts";
 import { columnOf, type TextRow } from "../table/table.ts";
 import type { Reading } from "./reading.ts";
@@ -41,7 +42,8 @@ function mayBeHeader([first, ...below]: TextRow[], delimiter: string, csr: Csr):
   const ends = first.cells.slice(0, 2);
   const recurs = below.some(({ cells }) => ends.includes(cells[0]) || ends.includes(cells[1]));
   if (recurs || below.length === 0 || ends[0] === ends[1]) return false;
-  const areWords = ends.every((end) => !/\d/.test(end)) && ends.some((end) => end.length > 1);
+  const isWeighted = isNumeric(first.cells[2] ?? "");
+  const areWords = !isWeighted && !/\d/.test(ends.join()) && ends.some((end) => end.length > 1);
   const isTitle = below.length >= COUNTED_ROWS && below[0].line > first.line + 1;
   if (!areWords && !isTitle) return false;
   const { offsets, targets } = csr;

@@ -1,4 +1,5 @@
 // Cuts the long lists out of a JSON document and parses them item by item, so that no string holds the whole file.
+import { quote } from "../../base/errors.ts";
 import { MAX_DEPTH, MAX_LINE } from "../limits.ts";
 import { faultAt } from "../text.ts";
 
@@ -105,7 +106,7 @@ export class JsonItems {
       throw faultAt(
         this.name,
         line,
-        `the JSON is malformed: ${JSON.stringify(cause).slice(1, -1)}. Fix it, or export it again.`,
+        `the JSON is malformed: ${quote(cause).slice(1, -1)}. Fix it, or export it again.`,
       );
     }
   }

@@ -12,7 +12,6 @@ const ROLES = [
   "origin destination, origin dest, head tail, subject object, sender receiver, sender recipient, caller callee, " +
     "follower followee, follower followed, follower following, citing cited, parent child, ego alter, bait prey, " +
     "regulator target, tf target, user friend, left right, first second, start end, row col, row column, " +
-    "who whom, winner loser, teacher student, mentor mentee, buyer seller, predator prey, employee boss, " +
     "quelle ziel, von nach, source cible, origen destino, origem destino",
 ].map((pairs) => pairs.split(", ").map((pair) => pair.split(" ")));
 
@@ -26,6 +25,8 @@ const KINDS = set(
 );
 /** Words for a node that is of the same kind as its partner. */
 const PEERS = set("friend neighbor neighbour contact manager partner peer other related similar follows mention");
+/** Words that suggest a header, but do not say where an edge starts. */
+const PARTIES = set("who whom winner loser teacher pupil mentor mentee buyer seller predator boss owner player team");
 
 /** "FromNodeId" and "from_node_id" are both from, node, id. A unit in brackets is dropped. */
 export function wordsOf(name: string): string[] {
@@ -54,7 +55,7 @@ function stemOf(name: string): string {
 /** Whether every word is one that headers use. A letter or a number alone says nothing. */
 export function isColumnName(name: string): boolean {
   const words = wordsOf(name);
-  return words.some((word) => word.length > 1) && words.every(isKnown);
+  return words.some((word) => word.length > 1) && words.every((word) => isKnown(word) || PARTIES.has(word));
 }
 
 /** The row numbers that a data frame writes, perhaps saved for a second time. */
