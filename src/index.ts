@@ -9,6 +9,7 @@ export { type EdgeFeatureOptions, edgeFeatures } from "./api/edge-features.ts";
 export { type EmbedOptions, embed, embedWalks } from "./api/embed.ts";
 export { type EmbedGraphsOptions, embedGraphs } from "./api/embed-graphs.ts";
 export { type EmbedSubgraphsOptions, embedSubgraphs } from "./api/embed-subgraphs.ts";
+export { type Estimate, type EstimateOptions, estimate } from "./api/estimate.ts";
 export { type ClusterEvaluation, type EvaluateClustersOptions, evaluateClusters } from "./api/evaluate-clusters.ts";
 export { type EvaluateGraphsOptions, evaluateGraphs, type GraphEvaluation } from "./api/evaluate-graphs.ts";
 export { type EvaluateLinksOptions, evaluateLinks, type LinkEvaluation } from "./api/evaluate-links.ts";

@@ -1,5 +1,6 @@
 // The entry point for Node: the portable one, plus files.
 export * from "./index.ts";
+export { type CheckpointOptions, type EmbedOptions, embed, embedWalks } from "./node/embed.ts";
 export { type ReadEmbeddingFileOptions, readEmbedding, writeEmbedding } from "./node/embedding-files.ts";
 export { type ReadCollectionOptions, readCollection } from "./node/read-collection.ts";
 export { type ReadGraphOptions, readGraph, readPairs } from "./node/read-graph.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 const SOURCE = new URL("../src/", import.meta.url);
 const LAYERS =
-  "base kernels runtime graph embedding linalg walks train methods tasks jobs formats api explorer index.ts node node.ts cli".split(
+  "base kernels runtime graph embedding linalg walks train methods tasks shares jobs formats api explorer index.ts node node.ts shares.ts cli".split(
     " ",
   );
 const files = readdirSync(SOURCE, { recursive: true })

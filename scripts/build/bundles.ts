@@ -14,8 +14,8 @@ const COMMON: InlineConfig = {
   logLevel: "warn",
   checks: { pluginTimings: false },
   outputOptions: { banner: notices },
-  // Valibot is a large file of which little is used: bundled, it costs nothing at start-up.
-  deps: { alwaysBundle: ["valibot"], onlyBundle: false },
+  // Bundled, these two cost little at start-up: most of valibot is dropped, and commander is no longer eight files.
+  deps: { alwaysBundle: ["valibot", "commander"], onlyBundle: false },
 };
 
 /** Swaps in the browser's platform, and gives sax, which can do without Node's streams, an empty module for them. */
@@ -25,6 +25,20 @@ const browserPlatform = {
     id.endsWith("/platform.ts") ? BROWSER_PLATFORM : id === "stream" ? NOTHING : null,
   load: (id: string): string | null => (id === NOTHING ? "export {};" : null),
 };
+
+/** Node takes about a millisecond for each file, so these modules and all that they import are one chunk. */
+const MAIN_PATH = /(cli.program|commands.embed|embed\.job|edge-list|word2vec-text|float-text|embedding.writing)\.ts$/;
+
+function forNode(entry: Record<string, string>): InlineConfig {
+  // The command starts its worker from a small chunk, before the large one loads.
+  const codeSplitting = {
+    groups: [
+      { name: "early", test: /jobs.spare\.ts$/, priority: 1 },
+      { name: "main", test: MAIN_PATH },
+    ],
+  };
+  return { ...COMMON, entry, platform: "node", outDir: "dist/node", outputOptions: { banner: notices, codeSplitting } };
+}
 
 function forBrowsers(entry: Record<string, string>, codeSplitting: boolean): InlineConfig {
   return {
@@ -42,13 +56,13 @@ function forBrowsers(entry: Record<string, string>, codeSplitting: boolean): Inl
 export async function buildBundles(): Promise<void> {
   await buildPage();
   const workers = Object.entries(WORKERS).map(([name, file]) => ({ [name]: file }));
-  const forNode: Record<string, string>[] = [
+  const entries: Record<string, string>[] = [
     { index: "src/node.ts", shares: "src/shares.ts" },
     { cli: "src/cli/main.ts" },
     ...workers,
   ];
   await Promise.all([
-    ...forNode.map((entry) => build({ ...COMMON, entry, platform: "node", outDir: "dist/node" })),
+    ...entries.map((entry) => build(forNode(entry))),
     ...workers.map((entry) => build(forBrowsers(entry, false))),
     build(forBrowsers({ index: "src/index.ts" }, true)),
   ]);

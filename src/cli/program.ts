@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { printable } from "../base/errors.ts";
 import { checkNotInput } from "../node/output.ts";
 import { endProgress, interruption } from "./terminal.ts";
 
@@ -12,7 +13,7 @@ function fail(error: Error & { code?: string }): void {
   endProgress();
   // A reader such as `head` has all that it wants.
   if (error.code === "EPIPE") process.exit(0);
-  process.stderr.write(`nodevec: ${error.message.replace(/\s*\n\s*/g, " ")}\n`);
+  process.stderr.write(`nodevec: ${printable(error.message.replace(/\s*\n\s*/g, " "))}\n`);
   process.exitCode = interruption.exitCode ?? 1;
 }
 
