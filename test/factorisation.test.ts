@@ -74,6 +74,22 @@ describe("netmf", () => {
   });
 });
 
+test.each(["netmf", "bigclam"])("%s counts the nodes that its dimensions do not cover", async (method) => {
+  // Cliques of 3, 4 and 5 nodes, and a node without edges: one dimension covers one clique.
+  const clique = (size) =>
+    [...Array(size * size).keys()].map((i) => [`${size}:${i % size}`, `${size}:${Math.floor(i / size)}`]);
+  const edges = [3, 4, 5].flatMap(clique).filter(([u, v]) => u < v);
+  const { csr } = Graph.fromEdges(edges, { nodes: ["alone"] });
+  const notes = [];
+  const zeros = await withJob(1, async (job) => {
+    const recipe = recipeOf({ method, dimensions: 1, seed: 1 });
+    const { vectors } = await fitRecipe({ ...job, note: (text) => notes.push(text) }, csr, recipe);
+    return vectors.toArray().filter((value) => Math.abs(value) < 1e-5).length;
+  });
+  expect(zeros).toBeGreaterThan(1);
+  expect(notes.join()).toContain(`No dimension covers ${zeros - 1} nodes`);
+});
+
 describe("hope", () => {
   test.each([
     [40, false],

@@ -8,6 +8,7 @@ import { type RunOptions, runJob, splitOptions } from "../jobs/run.ts";
 import { type MethodOptions, recipeOf, workOf } from "../methods/recipe.ts";
 import type { LinkAnswer, LinkQuestion } from "../tasks/links/predict.ts";
 import { everyRow } from "../tasks/top-k.ts";
+import { rowsOfIds } from "./find-row.ts";
 
 export const linkOptions = { top: integer(1, 10_000, 10, "links to give for each node") };
 
@@ -71,14 +72,9 @@ function askPairs({ idTable }: Graph, given: NonNullable<LinksOptions["pairs"]>,
   };
 }
 
-function askNodes(graph: Graph, given: LinksOptions["nodes"], wanted: number): Asking {
-  const numberOf = (id: NodeId): number => {
-    const node = graph.idTable.indexOf(String(id));
-    if (node < 0) throw new NodevecError(`No node has the id ${quote(String(id))}.`);
-    return node;
-  };
+async function askNodes(graph: Graph, given: LinksOptions["nodes"], wanted: number): Promise<Asking> {
   const listed = typeof given === "string" ? [given] : given;
-  const nodes = listed ? Uint32Array.from(listed, numberOf) : everyRow(graph.nodeCount);
+  const nodes = listed ? await rowsOfIds(graph.idTable, Array.from(listed, String)) : everyRow(graph.nodeCount);
   const top = Math.min(wanted, graph.nodeCount);
   if (nodes.length * top > MOST_LINKS) {
     const asked = counted(nodes.length * top, "link");
@@ -106,7 +102,7 @@ export async function links(input: GraphInput, options: LinksOptions = {}): Prom
   const recipe = recipeOf(method);
   const graph = await toGraph(input);
   if (graph.nodeCount === 0) throw new NodevecError("The graph has no nodes.");
-  const { question, read } = pairs ? askPairs(graph, pairs, run.onNote) : askNodes(graph, nodes, settings.top);
+  const { question, read } = pairs ? askPairs(graph, pairs, run.onNote) : await askNodes(graph, nodes, settings.top);
   const scored = "pairs" in question ? question.pairs.sources.length : 4 * question.nodes.length * question.top;
   const work = workOf(graph.csr, recipe) + scored * PAIR_WORK;
   const order = { graph: graph.csr, recipe, question, seed: method.seed ?? freshSeed() };

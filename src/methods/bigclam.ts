@@ -2,6 +2,7 @@
 // each community, and u and v are joined with chance 1 − exp(−F[u] · F[v] − background). F maximises
 //   Σ over edges of log(1 − exp(−rate)) − Σ over other pairs of rate,
 // which is also the objective of Lemma 2 in the EFGE paper. A node's vector is its row of F.
+
 import type { Settings } from "../base/options.ts";
 import { freshSeed } from "../base/random.ts";
 import { counted } from "../base/words.ts";
@@ -9,6 +10,7 @@ import type { Csr } from "../graph/csr.ts";
 import { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
 import { communityWork, fitCommunities } from "./bigclam/fit.ts";
+import { noteUnplaced } from "./matrix/unplaced.ts";
 import { commonOptions, defineMethod, type Fit } from "./method.ts";
 
 async function run(
@@ -26,6 +28,7 @@ async function run(
       `bigclam found only ${counted(communities.length, "community", "communities")}: the other columns are zero.`,
     );
   }
+  noteUnplaced(job, graph, vectors);
   return { vectors, details: { communities: communities.length } };
 }
 

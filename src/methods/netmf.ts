@@ -1,5 +1,6 @@
 // NetMF: Qiu et al. 2018, "Network Embedding as Matrix Factorization". The vectors are U√Σ, where UΣVᵀ is the
 // truncated SVD of log max(M, 1) and M is the matrix of walk-matrix.ts.
+
 import { NodevecError } from "../base/errors.ts";
 import { integer, type Settings } from "../base/options.ts";
 import { freshSeed } from "../base/random.ts";
@@ -9,6 +10,7 @@ import type { Csr } from "../graph/csr.ts";
 import type { Job } from "../runtime/job.ts";
 import { withoutZeroWeights } from "../walks/random-walks.ts";
 import { factoriseLogarithm } from "./matrix/landmarks.ts";
+import { noteUnplaced } from "./matrix/unplaced.ts";
 import { exactColumns, spectralColumns } from "./matrix/walk-matrix.ts";
 import { commonOptions, defineMethod, type Fit } from "./method.ts";
 
@@ -87,6 +89,7 @@ async function run(job: Job, graph: Csr, settings: Chosen): Promise<Fit> {
   }
   const walks = rank === 0 ? "exact walks" : `walks approximated by ${counted(rank, "eigenpair")}`;
   job.note(`netmf: window ${windowSize}, ${walks}, ${counted(landmarks, "column")} of the matrix.`);
+  noteUnplaced(job, graph, vectors);
   return { vectors, details: { windowSize, rank, landmarks } };
 }
 

@@ -1,7 +1,10 @@
 // Link prediction from end to end: hide edges, embed the rest, learn to find them, then answer on the whole graph.
+
 import { Random } from "../../base/random.ts";
 import { counted } from "../../base/words.ts";
 import { type Csr, csrFromArcs, findArc } from "../../graph/csr.ts";
+import type { Matrix } from "../../linalg/matrix.ts";
+import { pickRows } from "../../linalg/row-source.ts";
 import { fitRecipe, type Recipe } from "../../methods/recipe.ts";
 import type { Job } from "../../runtime/job.ts";
 import type { Pairs } from "../edge-features.ts";
@@ -38,6 +41,15 @@ const NOTHING_TO_LEARN =
 function candidateCount(graph: Csr, top: number): number {
   const spare = Math.min(SPARE_CANDIDATES.each, Math.floor(SPARE_CANDIDATES.all / graph.nodeCount));
   return Math.min(graph.nodeCount, Math.max(FEWEST_CANDIDATES, 3 * top, spare));
+}
+
+/** A row for each pair, in the pairs' order. They are measured by source, so that a hub is not searched anew for each. */
+function featuresBySource(features: LinkFeatures, { sources, targets }: Pairs): Matrix {
+  const order = everyRow(sources.length).sort((a, b) => sources[a] - sources[b]);
+  const places = new Uint32Array(order.length);
+  for (const [place, pair] of order.entries()) places[pair] = place;
+  const sorted = { sources: order.map((pair) => sources[pair]), targets: order.map((pair) => targets[pair]) };
+  return pickRows(features.of(sorted), places);
 }
 
 /** Candidates are all near, so random non-edges would not teach how to rank them: other candidates do. */
@@ -119,7 +131,7 @@ export async function predictLinks(
   const learn = (from: Lesson): { model: LinkModel; auc: number } => {
     const features = new LinkFeatures(new Neighbourhoods(runtime, from.residual), unit);
     const { truth } = from.examples;
-    const rows = features.of(from.examples);
+    const rows = featuresBySource(features, from.examples);
     const auc = heldOutAuc(rows, truth, random);
     const hidden = counted(truth.indexOf(0), graph.directed ? "hidden arc" : "hidden edge");
     const doubt = from.isScant
