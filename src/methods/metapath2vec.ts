@@ -22,7 +22,7 @@ const options = {
   numWalks: integer(0, 1_000_000, 0, `walks from each node of the first type; 0 for ${WALKS_PER_NODE} a node in all`),
   windowSize: withDefault(base.windowSize, 4),
   negatives: withDefault(base.negatives, 2),
-  smooth: withDefault(base.smooth, 1),
+  smooth: withDefault(base.smooth, 4),
   metapath: text(undefined, "the node types that walks follow, as in author,paper,author (default: derived)"),
 };
 type Chosen = Settings<typeof options>;
