@@ -7,7 +7,7 @@ import { columnOf, type TextRow } from "../table/table.ts";
 import type { Reading } from "./reading.ts";
 
 export const HEADER_FIX = "Pass --header if it names the columns, or --no-header if it is an edge.";
-/** In fewer rows, one pair that stands apart is nothing strange. Lists divided by blanks seldom have a header. */
+/** A pair that stands apart is strange if at most one row in so many does. Lists divided by blanks seldom have a header. */
 const TELLING_ROWS = { delimited: 4, blanks: 8 };
 /** In fewer rows, two numbers may equal the counts by chance. */
 const COUNTED_ROWS = 10;
@@ -38,7 +38,7 @@ function degreesOf({ nodeCount, offsets, targets, directed }: Csr): Uint32Array 
 }
 
 /** A header or title that was taken for an edge is a pair that touches nothing else. */
-function mayBeHeader([first, ...below]: TextRow[], delimiter: string, csr: Csr): boolean {
+function mayBeHeader([first, ...below]: TextRow[], delimiter: string, rows: number, csr: Csr): boolean {
   const ends = first.cells.slice(0, 2);
   const recurs = below.some(({ cells }) => ends.includes(cells[0]) || ends.includes(cells[1]));
   if (recurs || below.length === 0 || ends[0] === ends[1]) return false;
@@ -52,8 +52,8 @@ function mayBeHeader([first, ...below]: TextRow[], delimiter: string, csr: Csr):
     degree === 1 && offsets[node] < offsets[node + 1] && degrees[targets[offsets[node]]] === 1;
   if (!isApart(degrees[0], 0)) return false;
   if (areWords && looksDifferent(first, below)) return true;
-  const isTelling = below.length + 1 >= TELLING_ROWS[delimiter === BLANKS ? "blanks" : "delimited"];
-  return isTelling && !degrees.some((degree, node) => node > 0 && node !== targets[0] && isApart(degree, node));
+  const pairsApart = degrees.filter(isApart).length / (csr.directed ? 1 : 2);
+  return rows >= pairsApart * TELLING_ROWS[delimiter === BLANKS ? "blanks" : "delimited"];
 }
 
 /** "nodes edges", or Matrix Market's "nodes nodes edges". */
@@ -72,7 +72,7 @@ export function checkFirstRow(reading: Reading, csr: Csr): void {
     const fix = "Remove the row, or pass --no-header if it is an edge.";
     throw reading.fault(line, `${listed(cells)} may be the numbers of nodes and edges. ${fix}`);
   }
-  if (mayBeHeader(rows, delimiter, csr)) {
+  if (mayBeHeader(rows, delimiter, reading.builder.listed, csr)) {
     throw reading.fault(line, `${listed(cells)} may be a header or a title, as no other row names them. ${HEADER_FIX}`);
   }
 }

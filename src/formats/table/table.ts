@@ -92,7 +92,8 @@ export class Table {
   /** Whether the ids of this table may start with #, as hashtags do. */
   private readonly hasMarkedIds: boolean;
   private readonly width: number;
-  private readonly ruleLine?: number;
+  /** Excel's "sep=;", or a rule. */
+  private readonly idleLine?: number;
 
   private constructor(
     private readonly chunks: Chunks,
@@ -111,8 +112,8 @@ export class Table {
     this.isId = isId;
     this.delimiter = delimiter === undefined ? this.guessDelimiter(lines, split, isHeader) : parseDelimiter(delimiter);
     const all = splitText(text, this.delimiter);
-    this.ruleLine = all.slice(1, 4).find(isRule)?.line;
-    const rows = all.filter(({ line }) => line !== this.ruleLine);
+    this.idleLine = /^sep=.$/i.test(lines[0]) ? 1 : all.slice(1, 4).find(isRule)?.line;
+    const rows = all.filter(({ line }) => line !== this.idleLine);
     this.width = usualWidth(rows);
     const marked = rows.filter((row) => row.marked && row.cells.length === this.width && /^.\D/.test(row.cells[0]));
     this.hasMarkedIds = rows.some(({ cells }) => isMarked(cells[1] ?? "")) || marked.length > 2 + rows.length / 2;
@@ -138,9 +139,9 @@ export class Table {
   read(firstLine: number, header: string[] | undefined, visit: Visitor, release?: Visitor): Promise<void> {
     const name = header && new TextEncoder().encode(header[0]);
     const byBlanks = this.delimiter === BLANKS;
-    const { ruleLine = 0 } = this;
+    const { idleLine = 0 } = this;
     const visitData = (row: Row): void => {
-      if (row.line < firstLine || row.line === ruleLine || (row.marked && this.skipsAsComment(row, header))) return;
+      if (row.line < firstLine || row.line === idleLine || (row.marked && this.skipsAsComment(row, header))) return;
       if (name && row.holds(0, name) && row.texts().join("\n") === header.join("\n")) return;
       if (byBlanks && row.count > 2) this.cutRemark(row);
       visit(row);
