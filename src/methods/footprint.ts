@@ -122,6 +122,8 @@ export function footprintOf(load: Load, recipe: Recipe, limit: number): Footprin
   // The caller and the job each hold the graph.
   const always = BASE_BYTES + NODE_BYTES * nodes + 2 * (4 * nodes + (weighted ? 8 : 4) * arcs);
   const results = (keepModel ? 3 : 1) * matrix;
-  const peak = paged ? Math.max(results, Math.max(kernel, limit) + (keepModel ? 2 : 1) * matrix) : kernel + results;
+  // What is only set aside for more threads is never touched.
+  const touched = kernelBytes({ ...load, beside: load.beside ?? 0 }, recipe, 0).kernel;
+  const peak = paged ? Math.max(results, Math.max(kernel, limit) + (keepModel ? 2 : 1) * matrix) : touched + results;
   return { kernel, total: always + peak, paged, threads: mostThreads(load, recipe, limit, paged ? 0 : limit - kernel) };
 }
