@@ -113,6 +113,11 @@ await step("a fault of the user's ends the job at once, in the same words", asyn
   assert.doesNotMatch(stderr, /again/);
 });
 
+await step("a worker with the wrong namespace says so and exits", async () => {
+  const { stderr } = await start(["worker", ...place, "--namespace", "nowhere"]).exits(1);
+  assert.match(stderr, /^nodevec: Cannot use the namespace "nowhere" .*: Namespace nowhere is not found\. Check/);
+});
+
 await step("compare gives the scores of one machine", async () => {
   const args = ["compare", GRAPH, "--methods", "hope,efge-pois", "--dimensions", 8, "--repeats", 1, "--json"];
   const [local, spread] = await Promise.all([start(args).exits(0), start([...args, ...place]).exits(0)]);

@@ -1,4 +1,4 @@
-import { setMaxListeners } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import {
   CancelledFailure,
   Client,
@@ -71,7 +71,12 @@ class Jobs {
     // Temporal adds a listener for each call, which is once a minute while it waits for the result.
     setMaxListeners(0, signal);
     try {
-      const { files, times } = await this.client.withAbortSignal(signal, () => this.see(job, plan, options));
+      signal.throwIfAborted();
+      // Temporal cancels the call that is out, and would miss a signal that came between two.
+      const { files, times } = await Promise.race([
+        this.client.withAbortSignal(signal, () => this.see(job, plan, options)),
+        once(signal, "abort").then(() => Promise.reject(signal.reason)),
+      ]);
       if (times && "rounds" in plan) options.onNote?.(timesNote(times, plan.rounds));
       this.delivered.add(job);
       return { job, files };
@@ -98,6 +103,7 @@ class Jobs {
     }
     const isRunning = status === "RUNNING";
     const roll = await callRoll(this.client, this.team, !isRunning);
+    options.signal?.throwIfAborted();
     if (!isRunning) {
       await workflow.start("runs" in plan ? "spreadRuns" : "trainInRounds", {
         workflowId: job,

@@ -1,6 +1,6 @@
 // Waiting for a job, and telling the user how it goes.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { WorkflowHandle } from "@temporalio/client";
+import { isGrpcDeadlineError, type WorkflowHandle } from "@temporalio/client";
 import type { RunOptions } from "nodevec/shares";
 import type { Receipt } from "./workflows.ts";
 
@@ -28,9 +28,20 @@ async function watch(handle: WorkflowHandle, stage: string, options: RunOptions,
   }
 }
 
+/** A wait that times out, as when a machine was suspended, is begun again. */
+async function resultOf(handle: WorkflowHandle): Promise<Receipt> {
+  while (true) {
+    try {
+      return await handle.result();
+    } catch (error) {
+      if (!isGrpcDeadlineError(error)) throw error;
+    }
+  }
+}
+
 export async function follow(handle: WorkflowHandle, stage: string, options: RunOptions): Promise<Receipt> {
   const ended = new AbortController();
-  const result: Promise<Receipt> = handle.result().finally(() => ended.abort());
+  const result = resultOf(handle).finally(() => ended.abort());
   const [receipt] = await Promise.all([result, watch(handle, stage, options, ended.signal)]);
   options.onProgress?.({ stage, fraction: 1 });
   return receipt;

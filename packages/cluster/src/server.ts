@@ -59,10 +59,10 @@ export function serverOf(given: ServerOptions): Server {
   }
 }
 
-/** The message at the bottom of a chain of causes. */
+/** The message at the bottom of a chain of causes. Native code wraps it in a dump of a structure. */
 export function causeOf(error: unknown): string {
   const { cause, message } = error as Error;
-  return cause instanceof Error ? causeOf(cause) : message;
+  return cause instanceof Error ? causeOf(cause) : (/[{,] message: "(.+?)"[, ]/.exec(message)?.[1] ?? message);
 }
 
 export function unreachable({ namespace, options }: Server, error: unknown): NodevecError {

@@ -18,6 +18,10 @@ function installRuntime(note: RunOptions["onNote"]): void {
   }
 }
 
+function aborted(signal?: AbortSignal): Promise<unknown> {
+  return new Promise((resolve) => (signal?.aborted ? resolve(null) : signal?.addEventListener("abort", resolve)));
+}
+
 export async function serve(options: WorkerOptions): Promise<void> {
   const { signal, onNote } = options;
   const server = serverOf(options);
@@ -28,22 +32,24 @@ export async function serve(options: WorkerOptions): Promise<void> {
   const connection = await NativeConnection.connect(server.options).catch(refuse);
   try {
     const common = { connection, namespace: server.namespace, identity: identityOf(team) };
-    const worker = await Worker.create({
-      ...common,
-      taskQueue: queueOf(team),
-      workflowBundle: { codePath: fileURLToPath(new URL("./workflows.bundle.js", import.meta.url)) },
-      activities: activitiesOn(store, options),
-      // A task uses every core, and one that waited here could be running elsewhere.
-      maxConcurrentActivityTaskExecutions: 1,
-      maxHeartbeatThrottleInterval: HEARTBEAT_MS,
-      stickyQueueScheduleToStartTimeout: "3 seconds",
-    }).catch(refuse);
-    const listed = await Worker.create({ ...common, taskQueue: ROLL_QUEUE, activities: { async idle() {} } });
-    onNote?.(`Working for ${server.options.address} on the store ${store.path}, as build ${team.build}.`);
-    const stopped = new Promise((resolve) =>
-      signal?.aborted ? resolve(null) : signal?.addEventListener("abort", resolve),
+    // This one first: it tries the namespace, and a worker of workflows that fails to start leaves a thread running.
+    const listed = await Worker.create({ ...common, taskQueue: ROLL_QUEUE, activities: { async idle() {} } }).catch(
+      refuse,
     );
-    await listed.runUntil(worker.runUntil(stopped));
+    await listed.runUntil(async () => {
+      const worker = await Worker.create({
+        ...common,
+        taskQueue: queueOf(team),
+        workflowBundle: { codePath: fileURLToPath(new URL("./workflows.bundle.js", import.meta.url)) },
+        activities: activitiesOn(store, options),
+        // A task uses every core, and one that waited here could be running elsewhere.
+        maxConcurrentActivityTaskExecutions: 1,
+        maxHeartbeatThrottleInterval: HEARTBEAT_MS,
+        stickyQueueScheduleToStartTimeout: "3 seconds",
+      });
+      onNote?.(`Working for ${server.options.address} on the store ${store.path}, as build ${team.build}.`);
+      await worker.runUntil(aborted(signal));
+    });
   } finally {
     await connection.close();
   }
