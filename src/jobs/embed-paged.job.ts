@@ -1,5 +1,5 @@
 import type { Csr } from "../graph/csr.ts";
-import { pagingRecipe } from "../methods/footprint.ts";
+import { loadOf, pagingRecipe } from "../methods/footprint.ts";
 import type { Wishes } from "../methods/method.ts";
 import { fitPaged, type PagedFit } from "../methods/paged.ts";
 import { admit, type Recipe, walkRecipe } from "../methods/recipe.ts";
@@ -14,7 +14,7 @@ export type EmbedInput = ({ graph: Csr } | { corpus: CorpusSurvey }) & { recipe:
 export default function embedPagedJob(job: Job, input: EmbedInput): Promise<PagedFit> {
   const { recipe, wishes } = input;
   const { parts, settings } = walkRecipe(
-    "graph" in input ? pagingRecipe(input.graph.nodeCount, recipe) : recipe,
+    "graph" in input ? pagingRecipe(loadOf(input.graph), recipe) : recipe,
     "Paging",
   );
   const plan = planOf(settings, recipe.family ?? tabulate(parts.family(settings)));

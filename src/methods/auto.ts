@@ -6,9 +6,9 @@ import { counted } from "../base/words.ts";
 import type { Csr } from "../graph/csr.ts";
 import { Matrix } from "../linalg/matrix.ts";
 import type { Job } from "../runtime/job.ts";
-import { FINISHED_LENGTH, smoothRows } from "../train/finish.ts";
+import { smoothRows } from "../train/finish.ts";
 import { Parameters } from "../train/parameters.ts";
-import { fitsWhole, suitsEigenvectors, walksPerNode } from "./auto/choice.ts";
+import { fitsWhole, type Size, sizeOf, smoothingRounds, suitsEigenvectors, walkShape } from "./auto/choice.ts";
 import { weighByDegree } from "./auto/degree.ts";
 import { spectralVectors } from "./auto/spectral.ts";
 import { efgePoisson } from "./efge.ts";
@@ -16,17 +16,18 @@ import { commonOptions, defineMethod, type Fit, type Wishes } from "./method.ts"
 import type { WalkMethodSettings } from "./walk-method.ts";
 
 const START_SMOOTHING = 4;
-const FINAL_SMOOTHING = 5;
+/** The length of a typical vector, which an L2-regularised classifier takes as how far to trust it. */
+const TRAINED_LENGTH = 3.2;
 /** Shorter than after walks: with a weak signal, a classifier does better when it is held back more. */
 const SPECTRAL_LENGTH = 1.8;
 
 type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;
 
 export function walkSettings(
-  graph: Pick<Csr, "nodeCount">,
+  size: Size,
   settings: AutoSettings,
 ): ReturnType<typeof settle<typeof efgePoisson.options>> {
-  return settle(efgePoisson.options, { ...settings, numWalks: walksPerNode(graph), smooth: FINAL_SMOOTHING }, "auto");
+  return settle(efgePoisson.options, { ...settings, ...walkShape(size), smooth: smoothingRounds(size) }, "auto");
 }
 
 /** Random vectors averaged over a few hops: neighbours start out alike, which is most of what the first walks teach. */
@@ -43,14 +44,14 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, wishes: Wishes)
     const vectors = weighByDegree(spectralVectors(job, graph, dimensions, seed), graph, SPECTRAL_LENGTH);
     return { vectors, details: { recipe: "eigenvectors" } };
   }
-  const chosen = walkSettings(graph, settings);
+  const chosen = walkSettings(sizeOf(graph), settings);
   job.note(
     `auto chose efge-pois with ${counted(chosen.numWalks, "walk")} of ${chosen.walkLength} from each node, and smoothing.`,
   );
   if (!fitsWhole(job.runtime, graph, 2 * dimensions)) return efgePoisson.run(job, graph, chosen, wishes);
   const start = wishes.start ?? ((): Parameters => smoothedStart(job, graph, dimensions, seed));
   const fit = await efgePoisson.run(job, graph, chosen, { ...wishes, start });
-  weighByDegree(fit.vectors, graph, FINISHED_LENGTH);
+  weighByDegree(fit.vectors, graph, TRAINED_LENGTH);
   return { ...fit, details: { ...fit.details, recipe: "walks", numWalks: chosen.numWalks } };
 }
 
@@ -58,6 +59,6 @@ export const auto = defineMethod({
   summary: "picks a fast, accurate recipe from the graph's size, density and mixing",
   options: commonOptions,
   takes: { direction: false, weights: true },
-  work: (graph: Csr, settings: AutoSettings): number => efgePoisson.work(graph, walkSettings(graph, settings)),
+  work: (graph: Csr, settings: AutoSettings): number => efgePoisson.work(graph, walkSettings(sizeOf(graph), settings)),
   run,
 });

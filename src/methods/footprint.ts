@@ -44,9 +44,9 @@ export function loadOf({ nodeCount, targets, weights, directed }: Csr): Load {
 }
 
 /** The recipe that pages in place of `recipe`: auto hands over to a walk method. */
-export function pagingRecipe(nodeCount: number, recipe: Recipe): Recipe {
+export function pagingRecipe(load: Load, recipe: Recipe): Recipe {
   if (recipe.method !== "auto") return recipe;
-  return { method: "efge-pois", settings: walkSettings({ nodeCount }, recipe.settings as WalkMethodSettings) };
+  return { method: "efge-pois", settings: walkSettings(load, recipe.settings as WalkMethodSettings) };
 }
 
 /** The floats for each row that `topEigen` takes to find `count` vectors. */
@@ -101,7 +101,7 @@ function kernelBytes(load: Load, recipe: Recipe, limit: number): Pick<Footprint,
       paged: false,
     };
   const walked = recipe.method === "auto" && load.directed ? { ...load, arcs: 2 * load.arcs, directed: false } : load;
-  const { resident, paged } = walkBytes(walked, pagingRecipe(load.nodes, recipe).settings as WalkMethodSettings, limit);
+  const { resident, paged } = walkBytes(walked, pagingRecipe(load, recipe).settings as WalkMethodSettings, limit);
   const pages =
     resident > limit && paged < resident && load.beside === undefined && PAGING_METHODS.includes(recipe.method);
   return { kernel: pages ? paged : resident + beside, paged: pages };
@@ -109,7 +109,7 @@ function kernelBytes(load: Load, recipe: Recipe, limit: number): Pick<Footprint,
 
 function mostThreads(load: Load, recipe: Recipe, limit: number, spare: number): number {
   if (unitBytes(recipe, load)) return Infinity;
-  const { dimensions, walkLength, windowSize } = pagingRecipe(load.nodes, recipe).settings as WalkMethodSettings;
+  const { dimensions, walkLength, windowSize } = pagingRecipe(load, recipe).settings as WalkMethodSettings;
   const shape = [dimensions, load.longest ?? walkLength, windowSize] as const;
   return Math.floor((trainerBytes(...shape, limit) + Math.max(0, spare)) / threadBytes(...shape));
 }

@@ -40,7 +40,28 @@ export function suitsEigenvectors(runtime: Runtime, graph: Csr, dimensions: numb
   return modes > 0 && modes <= dimensions;
 }
 
-/** Walks from each node: few, since training starts from a good guess, and more where they cost next to nothing. */
-export function walksPerNode({ nodeCount }: Pick<Csr, "nodeCount">): number {
-  return Math.max(20, Math.min(80, Math.round(150_000 / nodeCount)));
+/** A graph's size, which can be known before the graph is. */
+export interface Size {
+  nodes: number;
+  /** Both directions of every edge. */
+  arcs: number;
+}
+
+export function sizeOf({ nodeCount, targets }: Csr): Size {
+  return { nodes: nodeCount, arcs: targets.length };
+}
+
+/** The sparser a graph, the more rounds of smoothing it takes for a node to hear from enough others. */
+export function smoothingRounds({ nodes, arcs }: Size): number {
+  return Math.max(2, Math.min(Math.round((60 * nodes) / (arcs || 1)), Math.ceil(Math.log2(nodes))));
+}
+
+/**
+ * Few walks, since training starts from a good guess, and more where they cost next to nothing. On a graph that is
+ * nearly a tree they are longer, since ten steps see very little of it.
+ */
+export function walkShape({ nodes, arcs }: Size): { numWalks: number; walkLength: number; windowSize: number } {
+  const places = Math.max(200, Math.min(800, 800_000 / nodes));
+  const walkLength = arcs < 3 * nodes ? 20 : 10;
+  return { numWalks: Math.round(places / walkLength), walkLength, windowSize: walkLength };
 }

@@ -5,7 +5,7 @@ import type { Matrix } from "../../linalg/matrix.ts";
 /** With fewer dimensions, none can be spared. */
 const FEWEST_DIMENSIONS = 16;
 /** The degree column of a typical node, as a share of its length. */
-const DEGREE_SHARE = 0.2;
+const DEGREE_SHARE = 0.35;
 const CONFIDENCE_POWER = 0.3;
 
 /**

@@ -6,10 +6,10 @@ import { sparseMultiply } from "../../linalg/products.ts";
 import { topEigen } from "../../linalg/spectral.ts";
 import type { Job } from "../../runtime/job.ts";
 import { finish } from "../../train/finish.ts";
+import { sizeOf, smoothingRounds } from "./choice.ts";
 
 /** Edges of the mean weight added to every degree. Without them, eigenvectors sit on dangling scraps of the graph. */
 const REGULARISATION = 10;
-const SMOOTHING = 3;
 
 /** The leading eigenvectors of (D + τ)^−½ A (D + τ)^−½, weighted by their squared eigenvalues, and finished. */
 export function spectralVectors(job: Job, graph: Csr, dimensions: number, seed: number): Matrix {
@@ -26,6 +26,6 @@ export function spectralVectors(job: Job, graph: Csr, dimensions: number, seed: 
     const found = topEigen(runtime, nodeCount, product, Math.min(dimensions, nodeCount), options);
     vectors.setColumns(0, found.vectors.scaleColumns(found.values.map((value) => Math.max(0, value) ** 2)));
   });
-  finish(vectors.normaliseRows(), graph, SMOOTHING);
+  finish(vectors.normaliseRows(), graph, smoothingRounds(sizeOf(graph)));
   return vectors;
 }
