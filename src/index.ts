@@ -18,6 +18,7 @@ export { type ExtendOptions, extend } from "./api/extend.ts";
 export type { LabelsInput } from "./api/labels.ts";
 export { type Link, type LinksOptions, links, type PredictedLinks } from "./api/links.ts";
 export { type ProjectOptions, project } from "./api/project.ts";
+export type { Cluster } from "./api/remote.ts";
 export { type Neighbourhood, type Scored, type SimilarOptions, similar, similarToEach } from "./api/similar.ts";
 export { type WalkOptions, walk } from "./api/walk.ts";
 export { NodevecError } from "./base/errors.ts";
