@@ -27,9 +27,11 @@ export function endProgress(): void {
 
 function showProgress(progress: Progress): void {
   // Loaded here, so that a run without a terminal does not pay for it.
-  const { SingleBar } = createRequire(import.meta.url)("cli-progress") as typeof import("cli-progress");
+  const { SingleBar, Format } = createRequire(import.meta.url)("cli-progress") as typeof import("cli-progress");
   bar ??= new SingleBar({
     format: "{stage} {bar} {percentage}% · {eta_formatted} left",
+    // Until there is some progress, the estimate is 0 or not a number.
+    formatTime: (seconds, ...style) => (seconds > 0 && seconds < Infinity ? Format.TimeFormat(seconds, ...style) : "…"),
     barCompleteChar: "█",
     barIncompleteChar: "░",
     barsize: 30,

@@ -11,10 +11,11 @@ import { sizeOf, smoothingRounds } from "./choice.ts";
 /** Edges of the mean weight added to every degree. Without them, eigenvectors sit on dangling scraps of the graph. */
 const REGULARISATION = 10;
 
-/** The leading eigenvectors of (D + τ)^−½ A (D + τ)^−½, weighted by their squared eigenvalues, and finished. */
+/** The leading eigenvectors of (D + τ)^−½ A (D + τ)^−½, weighted by a power of their eigenvalues, and finished. */
 export function spectralVectors(job: Job, graph: Csr, dimensions: number, seed: number): Matrix {
   const { runtime } = job;
   const { nodeCount, targets } = graph;
+  const rounds = smoothingRounds(sizeOf(graph));
   const vectors = new Matrix(runtime, nodeCount, dimensions);
   runtime.scoped(() => {
     const degrees = rowSums(graph);
@@ -24,8 +25,8 @@ export function spectralVectors(job: Job, graph: Csr, dimensions: number, seed: 
     const product = (block: Matrix, out: Matrix): Matrix => sparseMultiply(rows, block, out);
     const options = { seed, cycles: 2, onProgress: (fraction: number): void => job.progress("eigenvectors", fraction) };
     const found = topEigen(runtime, nodeCount, product, Math.min(dimensions, nodeCount), options);
-    vectors.setColumns(0, found.vectors.scaleColumns(found.values.map((value) => Math.max(0, value) ** 2)));
+    vectors.setColumns(0, found.vectors.scaleColumns(found.values.map((value) => Math.max(0, value) ** rounds)));
   });
-  finish(vectors.normaliseRows(), graph, smoothingRounds(sizeOf(graph)));
+  finish(vectors.normaliseRows(), graph, rounds);
   return vectors;
 }
