@@ -22,7 +22,8 @@ export function run(program: string, args: (string | number)[], options: { cwd?:
   const env = { ...process.env, ...options.env };
   const result = spawnSync(program, args.map(String), { cwd: options.cwd, env, encoding: "utf8", maxBuffer: 1 << 30 });
   const seconds = (performance.now() - began) / 1000;
-  if (result.status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${result.error ?? result.stderr}`);
+  if (result.status !== 0)
+    throw new Error(`${program} ${args.join(" ")} failed: ${result.error ?? (result.stderr || result.stdout)}`);
   return { stdout: result.stdout, stderr: result.stderr, seconds };
 }
 
