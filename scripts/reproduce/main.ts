@@ -5,6 +5,7 @@ import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { counted } from "../../src/base/words.ts";
 import { methods } from "../../src/methods/registry.ts";
 import { dataFolder, type PaperCell, paperTables } from "../lib/data.ts";
 import { expectFigure } from "../lib/figures.ts";
@@ -24,7 +25,7 @@ const { values: flags } = parseArgs({
 });
 const cells = paperTables(data).filter(({ method }) => method in methods);
 const saved = join(flags.out, "paper-tables.json");
-const machine = `${availableParallelism()} cores of ${cpus()[0].model.trim()} with Node ${parseInt(process.versions.node, 10)}`;
+const machine = `${counted(availableParallelism(), "core")} of ${cpus()[0].model.trim()} with Node ${parseInt(process.versions.node, 10)}`;
 
 /** A test of whether a cell's `field` is in the comma-separated `list`, if one is given. */
 function filterOf(field: "graph" | "method" | "task", list: string | undefined): (cell: PaperCell) => boolean {

@@ -16,10 +16,9 @@ import { commonOptions, defineMethod, type Fit, type Wishes } from "./method.ts"
 import type { WalkMethodSettings } from "./walk-method.ts";
 
 const START_SMOOTHING = 4;
-/** The length of a typical vector, which an L2-regularised classifier takes as how far to trust it. */
-const TRAINED_LENGTH = 3.2;
+const TRAINED_LENGTHS = { length: 3.2, power: 0.15 };
 /** Shorter than after walks: with a weak signal, a classifier does better when it is held back more. */
-const SPECTRAL_LENGTH = 1.8;
+const SPECTRAL_LENGTHS = { length: 1.8, power: 0.3 };
 
 type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;
 
@@ -41,7 +40,7 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, wishes: Wishes)
   const { dimensions, seed = freshSeed() } = settings;
   if (suitsEigenvectors(job.runtime, graph, dimensions)) {
     job.note("auto chose smoothed eigenvectors, for a dense graph with few communities.");
-    const vectors = weighByDegree(spectralVectors(job, graph, dimensions, seed), graph, SPECTRAL_LENGTH);
+    const vectors = weighByDegree(spectralVectors(job, graph, dimensions, seed), graph, SPECTRAL_LENGTHS);
     return { vectors, details: { recipe: "eigenvectors" } };
   }
   const chosen = walkSettings(sizeOf(graph), settings);
@@ -51,7 +50,7 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, wishes: Wishes)
   if (!fitsWhole(job.runtime, graph, 2 * dimensions)) return efgePoisson.run(job, graph, chosen, wishes);
   const start = wishes.start ?? ((): Parameters => smoothedStart(job, graph, dimensions, seed));
   const fit = await efgePoisson.run(job, graph, chosen, { ...wishes, start });
-  weighByDegree(fit.vectors, graph, TRAINED_LENGTH);
+  weighByDegree(fit.vectors, graph, TRAINED_LENGTHS);
   return { ...fit, details: { ...fit.details, recipe: "walks", numWalks: chosen.numWalks } };
 }
 
