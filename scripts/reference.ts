@@ -1,4 +1,4 @@
-// Writes docs/cli.md from the commands' own help and the method registry. With --check, fails if it is out of date.
+// Writes docs/reference/commands.md from the commands' own help and the method registry. With --check, fails if it is out of date.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { flagOf } from "../src/core/option-names.ts";
@@ -6,7 +6,7 @@ import type { Method } from "../src/embed/methods/method.ts";
 import { methods } from "../src/embed/methods/registry.ts";
 import { nodevec } from "./lib/run.ts";
 
-const PAGE = new URL("../docs/cli.md", import.meta.url);
+const PAGE = new URL("../docs/reference/commands.md", import.meta.url);
 /** Groups of flags that many commands share, and the page's heading for each. */
 const SHARED = { "Method:": "method flags", "Reading the graph:": "graph flags", "Every command:": "common flags" };
 
@@ -61,4 +61,5 @@ const page = [
 ].join("\n");
 
 if (!process.argv.includes("--check")) writeFileSync(PAGE, page);
-else if (readFileSync(PAGE, "utf8") !== page) throw new Error("docs/cli.md is out of date. Run `npm run docs`.");
+else if (readFileSync(PAGE, "utf8") !== page)
+  throw new Error("docs/reference/commands.md is out of date. Run `npm run docs`.");

@@ -10,7 +10,7 @@ import { CLI, scratch } from "./support/cli.ts";
 const ROOT = resolve(dirname(CLI), "../..");
 const pages = [
   "README.md",
-  ...readdirSync(join(ROOT, "docs"))
+  ...readdirSync(join(ROOT, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];

@@ -1,11 +1,11 @@
-// Runs the example of docs/python.md, and then its function on ids of other types. Needs pandas and pyarrow in $PYTHON.
+// Runs the example of docs/guides/from-python.md, and then its function on ids of other types. Needs pandas and pyarrow in $PYTHON.
 // Usage: tsx scripts/check/python.ts
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { CLI, PYTHON, run, scratchFolder } from "../lib/run.ts";
 
-const page = readFileSync(new URL("../../docs/python.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../docs/guides/from-python.md", import.meta.url), "utf8");
 const [, example, printed] = /```python\n(.*?)```\s+```text\n(.*?)```/s.exec(page) as string[];
 /** Two triangles, so that each row can be told by its nearest neighbours. */
 const OTHER_IDS = `

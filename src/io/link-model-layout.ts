@@ -1,4 +1,4 @@
-// A link model as safetensors. The layout of each version is in docs/links.md, and must never change.
+// A link model as safetensors. The layout of each version is in docs/reference/formats.md, and must never change.
 
 import * as v from "valibot";
 import { strideOf } from "../compute/linalg/matrix.ts";

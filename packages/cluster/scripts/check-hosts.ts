@@ -9,7 +9,7 @@ const NODES = 600;
 const hosts = [1, 2].map((number) => ({ name: `nodevec-${process.pid}-${number}`, address: `10.0.0.${number}` }));
 const [first, second] = hosts;
 
-const page = readFileSync(new URL("../../../docs/cluster.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../../docs/guides/several-machines.md", import.meta.url), "utf8");
 const wordsAfter = (start: string): string[] =>
   (new RegExp(`^${start} (.*?)( &)?$`, "m").exec(page) as string[])[1]
     .replace("/mnt/shared/nodevec", "store")

@@ -1,4 +1,4 @@
-// What a model keeps of its features. The layout is in docs/embedding-files.md, and must never change.
+// What a model keeps of its features. The layout is in docs/reference/formats.md, and must never change.
 import * as v from "valibot";
 import type { Embedding, Model, Tensor } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";

@@ -1,4 +1,4 @@
-// The full model as safetensors. The layout of each version is in docs/embedding-files.md, and must never change.
+// The full model as safetensors. The layout of each version is in docs/reference/formats.md, and must never change.
 
 import * as v from "valibot";
 import type { RunOptions } from "../../compute/worker/run.ts";

@@ -7,7 +7,7 @@ function safetensors(header, ...arrays) {
   return Buffer.concat([bitsOf(BigUint64Array.of(BigInt(json.length))), json, ...arrays.map(bitsOf)]);
 }
 
-/** Built from docs/embedding-files.md alone. Stored models look like this: never edit it to make a test pass. */
+/** Built from docs/reference/formats.md alone. Stored models look like this: never edit it to make a test pass. */
 function versionOne({ metadata = {}, tensors = {}, offsets = [0, 1, 3], types = [1, 0] } = {}) {
   const header = {
     __metadata__: {
