@@ -8,6 +8,20 @@ export function withCapacity<List extends Growable>(array: List, length: number)
   return longer;
 }
 
+/** The numbers below `count`. */
+export function range(count: number): Uint32Array<ArrayBuffer> {
+  const numbers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = i;
+  return numbers;
+}
+
+/** How often each number below `bound` is among `keys`. */
+export function countByKey(keys: Uint32Array, bound: number): Uint32Array {
+  const counts = new Uint32Array(bound);
+  for (let i = 0; i < keys.length; i++) counts[keys[i]]++;
+  return counts;
+}
+
 /** The indices of `keys`, which are below `bound`, by rising key; of equal keys, the lower index first. */
 export function orderByKey(keys: Uint32Array, bound: number): Uint32Array {
   const places = new Uint32Array(bound + 1);

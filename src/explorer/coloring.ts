@@ -1,4 +1,7 @@
 // How a column colours the nodes, in a page or a figure: its groups, their markers and the legend.
+
+import { countByKey } from "../core/arrays.ts";
+import { DAY } from "../core/dates.ts";
 import { Random } from "../core/random.ts";
 import { counted } from "../core/words.ts";
 import { dot, MARKER_COUNT, type Marker, rampMarker, seriesMarker, star, type Theme } from "./palette.ts";
@@ -22,13 +25,6 @@ export const UNGROUPED = MARKER_COUNT + 1;
 export const PICKED = MARKER_COUNT + 2;
 /** About as many steps of one ramp as the eye tells apart among scattered points. */
 const BANDS = 8;
-const DAY_MS = 86_400_000;
-
-function sizesOf(members: Uint32Array, groupCount: number): Uint32Array {
-  const sizes = new Uint32Array(groupCount);
-  for (let at = 0; at < members.length; at++) sizes[members[at]]++;
-  return sizes;
-}
 
 /** The first value of each band, as an index. Degrees double from band to band; other bands are about equally full. */
 function bandStarts({ role, values, members }: Column): number[] {
@@ -38,7 +34,7 @@ function bandStarts({ role, values, members }: Column): number[] {
   if (values.length <= BANDS) return places;
   const starts = [0];
   let [left, held] = [members.length, 0];
-  sizesOf(members, values.length).forEach((size, place) => {
+  countByKey(members, values.length).forEach((size, place) => {
     const bandsLeft = BANDS - starts.length + 1;
     if (held > 0 && held + size / 2 > left / bandsLeft) {
       starts.push(place);
@@ -58,8 +54,7 @@ function bandNames({ role, kind, values }: Column, starts: number[]): string[] {
     return lows.map((low) => (low < 2 ? String(low) : `${low}–${2 * low - 1}`));
   }
   const rounding = (digits: number) => (value: number) => (value % 1 ? Number(value.toPrecision(digits)) : value);
-  const roundings =
-    kind === "date" ? [(value: number) => Math.floor(value / DAY_MS) * DAY_MS] : [3, 4, 6, 9].map(rounding);
+  const roundings = kind === "date" ? [(value: number) => Math.floor(value / DAY) * DAY] : [3, 4, 6, 9].map(rounding);
   const round = roundings.find((own) => new Set(numbers.map(([low]) => own(low))).size === numbers.length) ?? Number;
   const dash = kind === "date" || numbers[0][0] < 0 ? " to " : "–";
   return numbers.map((pair) => [...new Set(pair.map((value) => spelt(kind, round(value))))].join(dash));
@@ -73,7 +68,7 @@ export function coloringOf(column: Column): Coloring {
     groups = bandNames(column, starts);
     members = members.map((member) => starts.findLastIndex((start) => start <= member));
   }
-  return { column, groups, offsets, members, sizes: sizesOf(members, groups.length) };
+  return { column, groups, offsets, members, sizes: countByKey(members, groups.length) };
 }
 
 /** A node in several groups takes the first that has a marker. */

@@ -1,6 +1,7 @@
 // How a page knows nearest neighbours. It carries the vectors if they fit, and compares them all at a click.
 // Otherwise it carries lists from the neighbour index, which cannot run in a page that has no WebAssembly.
-import { everyRow, rankRows, type TopK } from "../learn/neighbours/top-k.ts";
+import { range } from "../core/arrays.ts";
+import { rankRows, type TopK } from "../learn/neighbours/top-k.ts";
 
 export type Nearness =
   /** Each row is scaled to span 0 to 2 × `middle`, and rounded. */
@@ -73,7 +74,6 @@ export function nearestOf(nearness: Nearness, node: number): Neighbour[] {
   const cosines = cosinesWith(node, nearness.vectors, nearness.middle, nearness.dimensions);
   // A numeric sort finds the bar many times faster than ranking every row would.
   const least = Math.max(-2, cosines.toSorted().at(-SHOWN) ?? -2);
-  const best = everyRow(cosines.length).filter((row) => cosines[row] >= least);
-  const ranks = rankRows(Float32Array.from(best, (row) => cosines[row])).subarray(0, SHOWN);
-  return Array.from(ranks, (place) => ({ node: best[place], cosine: cosines[best[place]] }));
+  const best = range(cosines.length).filter((row) => cosines[row] >= least);
+  return Array.from(rankRows(cosines, best).subarray(0, SHOWN), (row) => ({ node: row, cosine: cosines[row] }));
 }

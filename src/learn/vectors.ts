@@ -61,6 +61,18 @@ export function vectorsFor(embedding: Embedding, ids: readonly string[]): Vector
   return vectorsOf(embedding, rows);
 }
 
+/** The distance between a row of `a` and a row of `b`, without the rounding that dot products suffer near zero. */
+export function rowDistance(a: Matrix, rowOfA: number, b: Matrix, rowOfB: number): number {
+  const { columns, stride, data } = a;
+  const other = b.data;
+  let sum = 0;
+  for (let j = 0; j < columns; j++) {
+    const gap = data[rowOfA * stride + j] - other[rowOfB * stride + j];
+    sum += gap * gap;
+  }
+  return Math.sqrt(sum);
+}
+
 /** "cosine" is the Euclidean distance between vectors scaled to length 1. */
 export const DISTANCES = ["euclidean", "cosine"] as const;
 export type Distance = (typeof DISTANCES)[number];

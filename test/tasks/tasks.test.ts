@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { range } from "../../src/core/arrays.ts";
 import { Embedding } from "../../src/core/embedding.ts";
 import { plantedGraph } from "../../src/core/graph/generators.ts";
 import { Graph } from "../../src/core/graph/graph.ts";
 import { Random } from "../../src/core/random.ts";
 import { NeighbourIndex } from "../../src/learn/neighbours/neighbour-index.ts";
-import { everyRow, rankRows } from "../../src/learn/neighbours/top-k.ts";
+import { rankRows } from "../../src/learn/neighbours/top-k.ts";
 import { loadVectors, vectorsOf } from "../../src/learn/vectors.ts";
 import { anomalies } from "../../src/tasks/anomalies/anomalies.ts";
 import { boundedScores, meanDistances } from "../../src/tasks/anomalies/scores.ts";
@@ -157,7 +158,7 @@ describe("anomalies", () => {
   test("the search for large inputs gives upper bounds, and the first ranks exactly", () =>
     withJob(2, (job) => {
       const points = loadVectors(job.runtime, vectorsOf(blobs({ groups: 40, size: 100, noise: 0.5 }).embedding));
-      const exact = meanDistances(NeighbourIndex.of(points, "euclidean"), points, everyRow(points.rows), 5);
+      const exact = meanDistances(NeighbourIndex.of(points, "euclidean"), points, range(points.rows), 5);
       const [scores, certain] = boundedScores(job, points, 5, new Random(1));
       expect(scores.every((score, row) => score >= exact[row] - 1e-5)).toBe(true);
       expect(certain).toBeGreaterThanOrEqual(100);

@@ -1,4 +1,5 @@
 // Louvain (Blondel et al. 2008): move nodes to raise modularity, contract each group to a node, and repeat.
+import { range } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import {
   contract,
@@ -18,7 +19,7 @@ const LOUVAIN_LEVELS = 6;
 const SHUFFLED_RUN = 4096;
 
 function visitingOrder(size: number, random: Random): Uint32Array {
-  const order = new Uint32Array(size).map((_, node) => node);
+  const order = range(size);
   for (let start = 0; start < size; start += SHUFFLED_RUN) random.shuffle(order.subarray(start, start + SHUFFLED_RUN));
   return order;
 }
@@ -32,7 +33,7 @@ function groupByModularity(level: Level, blocks: Partition, resolution: number, 
   const blockVolumes = new Float64Array(blocks.count);
   for (let node = 0; node < volumes.length; node++) blockVolumes[blocks.of[node]] += volumes[node];
   // A group has the number of the node that began it, and so that node's block.
-  const of = blocks.of.map((_, node) => node);
+  const of = range(volumes.length);
   const groupVolumes = volumes.slice();
   const edgesTo = new EdgesByGroup(of.length);
   const pending = new Uint8Array(of.length).fill(1);

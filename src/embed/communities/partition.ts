@@ -1,4 +1,5 @@
 // Disjoint groups of nodes, and the graph in which each group is one node.
+import { range } from "../../core/arrays.ts";
 import { type Rows, rowSums, transpose } from "../../core/graph/csr.ts";
 
 /** The group of each node. Groups are numbered from 0, and none is empty. */
@@ -48,7 +49,7 @@ export function regroup({ of }: Partition, ofGroups: Partition): Partition {
 
 /** Row g lists the nodes of group g, in order. */
 export function nodesByGroup({ of, count }: Partition): Rows {
-  const offsets = new Uint32Array(of.length + 1).map((_, node) => node);
+  const offsets = range(of.length + 1);
   return transpose({ offsets, targets: of, weights: null }, count);
 }
 

@@ -1,4 +1,5 @@
 // Joins the groups of a partition until no more are left than the user asks for.
+import { range } from "../../core/arrays.ts";
 import type { Rows } from "../../core/graph/csr.ts";
 import { BlockModel } from "./block-model.ts";
 import { contract, firstLevel, type Partition, regroup, toPartition } from "./partition.ts";
@@ -38,7 +39,7 @@ export function reduceGroups(
   let model = new BlockModel(graph, start);
   let leftOut = new Set<number>();
   while (model.partition.count - leftOut.size > count) {
-    const labels = new Uint32Array(model.partition.count).map((_, group) => group);
+    const labels = range(model.partition.count);
     const kept = [...labels].filter((group) => !leftOut.has(group));
     const steps = kept.map((group) => cheapestStep(model, group, rows.targets.length / 2));
     const used = new Set<number>();

@@ -2,6 +2,7 @@ import { zeroRows } from "../../compute/linalg/host-matrix.ts";
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { cross, loadRows, multiply, sparseMultiply } from "../../compute/linalg/products.ts";
 import type { Runtime } from "../../compute/runtime/runtime.ts";
+import { range } from "../../core/arrays.ts";
 import { type Rows, transpose } from "../../core/graph/csr.ts";
 import type { Features } from "./encode.ts";
 
@@ -31,7 +32,7 @@ export class FeatureMatrix {
     const { known, dense, denseColumns, sparse, sparseColumns } = features;
     this.rows = known.length;
     this.columns = denseColumns + sparseColumns;
-    this.unknown = Uint32Array.from(known.keys()).filter((node) => !known[node]);
+    this.unknown = range(known.length).filter((node) => !known[node]);
     this.dense = new Matrix(runtime, this.rows, denseColumns).set(dense);
     this.sparse = loadRows(runtime, sparse);
   }

@@ -1,5 +1,7 @@
 // What `extend` and `embed --init` do with a model that has features.
+
 import { type RunOptions, runJob } from "../../compute/worker/run.ts";
+import { range } from "../../core/arrays.ts";
 import { Embedding, type Model } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { properArcs } from "../../core/graph/arcs.ts";
@@ -122,9 +124,7 @@ export async function addDescribedNodes(
   const degrees = Uint32Array.from(nodes, (node) =>
     Math.max(tensors.degrees?.data[rowOf(node)] ?? 0, growth.edges.offsets[node + 1] - growth.edges.offsets[node]),
   );
-  const apart = Uint32Array.from(newNodes.keys()).filter((place) =>
-    blockOf(newNodes[place]).every((value) => value === 0),
-  );
+  const apart = range(newNodes.length).filter((place) => blockOf(newNodes[place]).every((value) => value === 0));
   const work = dimensions * (features.dense.length + features.sparse.targets.length + 10 * graph.targets.length);
   const placed = await runJob(placeJob, { graph, degrees, vectors, features, apart, space }, run, { work });
   newNodes.forEach((_, place) => {

@@ -1,4 +1,5 @@
 // Categories, tags, words and wide tables of counts as sparse features.
+import { countByKey } from "../../core/arrays.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { type Rows, transpose } from "../../core/graph/csr.ts";
 import { tagsColumn } from "../../core/node-table/builders.ts";
@@ -124,8 +125,7 @@ export function fitSparse(
   size: number,
   shape: Pick<SparseEncoder, "kind" | "columns" | "separator">,
 ): SparseEncoder | undefined {
-  const counts = new Float64Array(tags.length);
-  for (let entry = 0; entry < entries.targets.length; entry++) counts[entries.targets[entry]]++;
+  const counts = new Float64Array(countByKey(entries.targets, tags.length));
   // Squared, or the commonest words would each take a principal component. That gained two points on `actor`.
   const rarity = (count: number): number =>
     shape.kind === "category" ? 1 : (1 + Math.log((1 + size) / (1 + count))) ** 2;

@@ -1,5 +1,6 @@
 // What `extend` and `embed --init` share: how a graph differs from a model, and where its new nodes go.
 
+import { range } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { type Csr, degreesOf, undirected } from "../../core/graph/csr.ts";
@@ -79,7 +80,7 @@ function neighbourWeights(
     ...degrees.map((degree, node) => degree + (isOld(node) ? stored[oldRows[node]] : 0)),
     ...absentRows.map((row) => stored[row]),
   ];
-  return weightsByRole(edges, Uint32Array.from((totals ?? oldRows).keys()).filter(isOld), totals);
+  return weightsByRole(edges, range((totals ?? oldRows).length).filter(isOld), totals);
 }
 
 export function growthOf(
@@ -97,8 +98,8 @@ export function growthOf(
   const degrees = degreesOf(graph.csr);
   const growth = {
     ...match,
-    newNodes: [...Uint32Array.from(oldRows.keys()).filter((node) => oldRows[node] < 0)],
-    absentRows: Uint32Array.from(isPresent.keys()).filter((row) => !isPresent[row]),
+    newNodes: [...range(oldRows.length).filter((node) => oldRows[node] < 0)],
+    absentRows: range(isPresent.length).filter((row) => !isPresent[row]),
     onlyNew: settings.onlyNew ?? lacksMost(model, oldRows, degrees),
     degrees,
     edges: undirected(graph.csr),

@@ -1,4 +1,5 @@
 // Which row of an embedding each node of a graph is, though the two may spell their ids and types differently.
+import { range } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { NodeTypes } from "../../core/graph/csr.ts";
@@ -65,7 +66,7 @@ function renameTypes(
   has: (type: number, node: number) => boolean,
 ): string[] {
   const share = (own: number, type: number): number => {
-    const nodes = Uint32Array.from(of.keys()).filter((node) => of[node] === own);
+    const nodes = range(of.length).filter((node) => of[node] === own);
     return nodes.filter((node) => has(type, node)).length / (nodes.length || 1);
   };
   const free = new Set(known.filter((name) => !names.includes(name)));

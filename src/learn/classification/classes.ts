@@ -1,3 +1,4 @@
+import { countByKey } from "../../core/arrays.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { findListed } from "../../core/find-rows.ts";
 import type { Labels } from "../../core/graph/labels.ts";
@@ -50,9 +51,7 @@ export function pickMembers({ classCount, offsets, classes }: Membership, rows: 
 }
 
 export function classSizes({ classCount, classes }: Membership): Uint32Array {
-  const sizes = new Uint32Array(classCount);
-  for (const member of classes) sizes[member]++;
-  return sizes;
+  return countByKey(classes, classCount);
 }
 
 /** Whether some row has several classes, given that every row has one. */

@@ -3,9 +3,9 @@
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import { chosenRows, pickRows } from "../../compute/linalg/row-source.ts";
 import type { Job } from "../../compute/worker/job.ts";
+import { range } from "../../core/arrays.ts";
 import { Random } from "../../core/random.ts";
 import { type F1, F1Tally } from "../metrics.ts";
-import { everyRow } from "../neighbours/top-k.ts";
 import { classesOf, classSizes, isMultiLabel, type Labelled, type Membership } from "./classes.ts";
 import { fitLogistic, forEachPrediction, sampleMoments, sigmoid } from "./logistic.ts";
 import { type Decision, likeliest, scoreSplits, stratifiedFolds } from "./scores.ts";
@@ -41,7 +41,7 @@ export function scaledPenalty(features: Matrix): number {
 export function otherRows(count: number, rows: Uint32Array): Uint32Array {
   const taken = new Uint8Array(count);
   for (const row of rows) taken[row] = 1;
-  return everyRow(count).filter((row) => taken[row] === 0);
+  return range(count).filter((row) => taken[row] === 0);
 }
 
 /** The likeliest class and, where rows may have several, every other that is likelier than not. */

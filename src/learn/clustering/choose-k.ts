@@ -3,6 +3,7 @@
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import { multiply, transposed } from "../../compute/linalg/products.ts";
 import { pickRows } from "../../compute/linalg/row-source.ts";
+import { countByKey } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { type Clustering, overcluster, ROUGH_ITERATIONS, refineClusters } from "./k-means.ts";
 import { mergeClusters } from "./ward.ts";
@@ -43,10 +44,9 @@ function distanceTable(points: Matrix): Matrix {
 
 /** The mean of (b − a) ÷ max(a, b): a is a row's mean distance within its cluster, and b to the next nearest. */
 export function meanSilhouette({ data, stride, rows }: Matrix, of: Uint32Array, k: number): number {
-  const sizes = new Uint32Array(k);
+  const sizes = countByKey(of.subarray(0, rows), k);
   const sums = new Float64Array(k);
   let total = 0;
-  for (let row = 0; row < rows; row++) sizes[of[row]]++;
   for (let row = 0; row < rows; row++) {
     const own = of[row];
     sums.fill(0);

@@ -4,9 +4,11 @@
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { multiply, transposed } from "../../compute/linalg/products.ts";
 import { pickRows } from "../../compute/linalg/row-source.ts";
+import { countByKey, range } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { NeighbourIndex } from "../neighbours/neighbour-index.ts";
-import { distanceOf, everyRow, rowDistance } from "../neighbours/top-k.ts";
+import { distanceOf } from "../neighbours/top-k.ts";
+import { rowDistance } from "../vectors.ts";
 import { mergeClusters } from "./ward.ts";
 
 export interface Clustering {
@@ -34,7 +36,7 @@ const SAMPLE_ROWS = 16_384;
 const SAMPLE_ROWS_PER_CLUSTER = 24;
 /** Restarts are added until one pass of each takes this many multiply-adds together. */
 const RESTART_WORK = 3e7;
-/** The centres have settled when their squared moves sum to this share of a column's variance, as in scikit-learn. */
+/** The centres have converged when their squared moves sum to this share of a column's variance, as in scikit-learn. */
 const TOLERANCE = 1e-4;
 
 /** A random sample of at most `count` rows. */
@@ -94,7 +96,8 @@ class Lloyd {
   /** Kept up as rows move, in float64. The extra last cluster holds the rows that have none yet. */
   private readonly sums: Float64Array;
   private readonly sizes: Int32Array;
-  readonly settled: number;
+  /** The centres have converged when their squared moves sum to no more than this. */
+  readonly tolerance: number;
 
   constructor(
     private readonly points: Matrix,
@@ -105,7 +108,7 @@ class Lloyd {
     this.slack = new Float32Array(points.rows).fill(-1);
     this.sums = new Float64Array((centres.rows + 1) * points.columns);
     this.sizes = new Int32Array(centres.rows + 1);
-    this.settled = (TOLERANCE * this.totalSquares()) / points.rows / points.columns;
+    this.tolerance = (TOLERANCE * this.totalSquares()) / points.rows / points.columns;
   }
 
   /** Gives each row whose bound has run out its nearest centre. */
@@ -170,12 +173,11 @@ class Lloyd {
   /** An empty cluster takes the row that lies farthest from its centre. */
   private fillEmptyClusters(): void {
     const { points, centres, sizes, of } = this;
-    const empty = [...everyRow(centres.rows)].filter((cluster) => sizes[cluster] === 0);
+    const empty = [...range(centres.rows)].filter((cluster) => sizes[cluster] === 0);
     if (empty.length === 0) return;
     const gaps = Float64Array.from(of, (cluster, row) => rowDistance(points, row, centres, cluster));
-    for (const row of everyRow(points.rows)
-      .sort((a, b) => gaps[a] - gaps[b])
-      .reverse()) {
+    const byGap = range(points.rows).sort((a, b) => gaps[a] - gaps[b]);
+    for (const row of byGap.reverse()) {
       if (gaps[row] === 0 || empty.length === 0) return;
       if (sizes[of[row]] < 2) continue;
       this.move(row, empty.pop() as number);
@@ -195,9 +197,9 @@ export function refineClusters(
     for (let iteration = 0, first = 0, done = 0; iteration < maxIterations; iteration++) {
       lloyd.assign();
       const moved = lloyd.recentre();
-      if (moved <= lloyd.settled) break;
+      if (moved <= lloyd.tolerance) break;
       first ||= moved;
-      done = Math.max(done, iteration / maxIterations, Math.log(first / moved) / Math.log(first / lloyd.settled));
+      done = Math.max(done, iteration / maxIterations, Math.log(first / moved) / Math.log(first / lloyd.tolerance));
       onProgress?.(done);
     }
     onProgress?.(1);
@@ -218,7 +220,7 @@ function startingCentres(points: Matrix, k: number, random: Random): Float32Arra
   return seedCentres(points, k, random);
 }
 
-/** Clusters the rows of `points`. Large inputs are seeded and first settled on a sample. `k` is at most the rows. */
+/** Clusters the rows of `points`. Large inputs are seeded and first clustered on a sample. `k` is at most the rows. */
 export function kMeans(points: Matrix, k: number, random: Random, options: KMeansOptions = {}): Clustering {
   const { runtime } = points;
   return runtime.scoped(() => {
@@ -235,8 +237,7 @@ export function kMeans(points: Matrix, k: number, random: Random, options: KMean
 /** Renumbers `k` clusters from the largest to the smallest, equals by their first row, and drops the empty ones. */
 export function orderBySize({ of, centres, inertia }: Clustering, k: number): Clustering {
   const columns = centres.length / k;
-  const sizes = new Uint32Array(k);
-  for (const cluster of of) sizes[cluster]++;
+  const sizes = countByKey(of, k);
   const order = Uint32Array.from(new Set(of)).sort((a, b) => sizes[b] - sizes[a]);
   const numbers = new Uint32Array(k);
   const sorted = new Float32Array(order.length * columns);

@@ -1,5 +1,6 @@
 import { Matrix } from "../../compute/linalg/matrix.ts";
-import { rowDistance } from "../neighbours/top-k.ts";
+import { countByKey } from "../../core/arrays.ts";
+import { rowDistance } from "../vectors.ts";
 
 function cheapestPair(costs: Float64Array, count: number): [number, number] {
   let best = 0;
@@ -20,8 +21,7 @@ export function mergeClusters(
     const centres = Matrix.from(runtime, start, columns);
     const count = centres.rows;
     const alive = new Set(Array(count).keys());
-    const sizes = new Float64Array(count);
-    for (const cluster of of) sizes[cluster]++;
+    const sizes = countByKey(of, count);
     const costs = new Float64Array(count * count).fill(Infinity);
     const price = (a: number): void => {
       for (let b = 0; b < count; b++) {

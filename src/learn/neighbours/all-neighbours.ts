@@ -1,10 +1,11 @@
 // The nearest rows of every row, by cosine, for UMAP and the explorer.
 
 import type { Matrix } from "../../compute/linalg/matrix.ts";
+import { orderByKey, range } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { buildIvf, EXACT_ROWS } from "./ivf.ts";
-import { NeighbourIndex, orderByCell } from "./neighbour-index.ts";
-import { everyRow, type TopK } from "./top-k.ts";
+import { NeighbourIndex } from "./neighbour-index.ts";
+import type { TopK } from "./top-k.ts";
 
 /**
  * The most rows that the index scans for each row, over √rows: for UMAP, which a few wrong neighbours hardly change,
@@ -37,7 +38,7 @@ export function allNeighbours(
   random: Random,
   onProgress: (fraction: number) => void,
 ): TopK {
-  const own = everyRow(unit.rows);
+  const own = range(unit.rows);
   return unit.runtime.scoped(() => {
     if (unit.rows <= EXACT_ROWS) return NeighbourIndex.of(unit, "dot").search(unit, k, { own, onProgress });
     const { index, cellOf } = buildIvf(unit, "dot", random);
@@ -49,7 +50,7 @@ export function allNeighbours(
       reach: 2,
       onProgress: (done) => onProgress(0.2 + 0.6 * done),
     });
-    refine(unit, lists, orderByCell(cellOf, index.cellCount));
+    refine(unit, lists, orderByKey(cellOf, index.cellCount));
     onProgress(1);
     return lists;
   });

@@ -3,10 +3,10 @@
 
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { pickRows } from "../../compute/linalg/row-source.ts";
+import { range } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { refineClusters } from "../clustering/k-means.ts";
 import { type Effort, type Metric, NeighbourIndex } from "./neighbour-index.ts";
-import { everyRow } from "./top-k.ts";
 
 export interface Ivf {
   index: NeighbourIndex;
@@ -46,7 +46,7 @@ const FULL_REACH_BUDGET = 600_000;
 const MOST_SCANNED = 0.5;
 
 /** The rows that can be a result, and have any. */
-function indexableRows(points: Matrix, metric: Metric, among: Uint32Array = everyRow(points.rows)): Uint32Array {
+function indexableRows(points: Matrix, metric: Metric, among: Uint32Array = range(points.rows)): Uint32Array {
   const lengths = points.rowLengths();
   return metric === "euclidean" ? among : among.filter((row) => lengths[row] > 0);
 }
@@ -115,7 +115,7 @@ export function tuneEffort(
   const last = sample.length > 0 && target < 1 ? Math.max(most, FULL_REACH_BUDGET) : 0;
   for (let budget = FIRST_BUDGET; budget < last; budget *= BUDGET_STEP) {
     // More effort loses nothing, so only the queries that still miss a row are asked again.
-    const open = Uint32Array.from(sample.keys()).filter((query) => recalls[query] < 1);
+    const open = range(sample.length).filter((query) => recalls[query] < 1);
     const chosen = open.map((query) => sample[query]);
     const effort = effortFor(budget);
     const bounded = { ...effort, budget: Math.min(effort.budget, most) };

@@ -2,8 +2,8 @@
 
 import { Matrix, strideOf } from "../../compute/linalg/matrix.ts";
 import type { Runtime } from "../../compute/runtime/runtime.ts";
-import { transpose } from "../../core/graph/csr.ts";
-import { everyRow, type TopK } from "./top-k.ts";
+import { orderByKey, range } from "../../core/arrays.ts";
+import type { TopK } from "./top-k.ts";
 
 /**
  * For cosines, use "dot" on rows of length 1. Under it a vector of zeros is never a result, and has none.
@@ -38,11 +38,6 @@ const GRAIN = 32;
 /** A batch of queries makes about this many comparisons or results, so that progress shows and memory stays small. */
 const [BATCH_PAIRS, BATCH_RESULTS] = [2 ** 28, 2 ** 18];
 
-/** The places in `cells`, ordered by their cell. */
-export function orderByCell(cells: Uint32Array, cellCount: number): Uint32Array {
-  return transpose({ offsets: everyRow(cells.length + 1), targets: cells, weights: null }, cellCount).targets;
-}
-
 /** It lives in kernel memory, until the `scoped` around its making ends. So must the rows that it is given. */
 export class NeighbourIndex {
   /** How many rows it was given. */
@@ -69,7 +64,7 @@ export class NeighbourIndex {
 
   /** An exact index of the rows of `points`. */
   static of(points: Matrix, metric: Metric): NeighbourIndex {
-    return new NeighbourIndex(points.runtime, points.columns, metric).insert(points, everyRow(points.rows));
+    return new NeighbourIndex(points.runtime, points.columns, metric).insert(points, range(points.rows));
   }
 
   /** The cell in which each row of `points` belongs. */
@@ -92,7 +87,7 @@ export class NeighbourIndex {
     const { runtime, stride, cells, cellCount } = this;
     const cellsOf = (rows: Uint32Array): Uint32Array =>
       cellOf ? rows.map((row) => cellOf[row]) : new Uint32Array(rows.length).fill(cellCount);
-    const rows = cellOf ? orderByCell(cellsOf(chosen), cellCount).map((place) => chosen[place]) : chosen;
+    const rows = cellOf ? orderByKey(cellsOf(chosen), cellCount).map((place) => chosen[place]) : chosen;
     const sorted = cellsOf(rows);
     const pages = runtime.scoped(() => runtime.call("countPages", rows.length, runtime.copy(sorted), cells));
     const spare = runtime.alloc(Uint8Array, pages * runtime.call("pageBytes", stride));
@@ -107,16 +102,12 @@ export class NeighbourIndex {
   /** The `k` best rows for each query. Of equal scores, the lower row comes first. */
   search(queries: Matrix, k: number, options: SearchOptions = {}): TopK {
     const { runtime, stride, cells, cellCount } = this;
-    const { chosen = everyRow(queries.rows), own, cellOf, tags = null, wanted = 0, reach, budget = 2 ** 30 } = options;
+    const { chosen = range(queries.rows), own, cellOf, tags = null, wanted = 0, reach, budget = 2 ** 30 } = options;
     const count = chosen.length;
     const found = { k, indices: new Int32Array(count * k), scores: new Float32Array(count * k) };
     if (k === 0) return found;
-    const order = cellOf
-      ? orderByCell(
-          chosen.map((row) => cellOf[row]),
-          cellCount,
-        )
-      : everyRow(count);
+    const queryCells = cellOf && chosen.map((row) => cellOf[row]);
+    const order = queryCells ? orderByKey(queryCells, cellCount) : range(count);
     const centres = reach === undefined ? null : (this.centres?.cells ?? null);
     const pairs = centres ? Math.min(budget, this.size / 16) : this.size;
     const batchSize = Math.ceil(Math.min(BATCH_PAIRS / (pairs + 1), BATCH_RESULTS / k));

@@ -1,11 +1,12 @@
 import type { Job } from "../../compute/worker/job.ts";
 import { defineJob } from "../../compute/worker/job.ts";
+import { range } from "../../core/arrays.ts";
 import { named } from "../../core/option-names.ts";
 import { Random } from "../../core/random.ts";
 import { counted } from "../../core/words.ts";
 import { exactWork, noteLongSearch } from "../../learn/neighbours/exact-time.ts";
 import { NeighbourIndex } from "../../learn/neighbours/neighbour-index.ts";
-import { everyRow, rankRows } from "../../learn/neighbours/top-k.ts";
+import { rankRows } from "../../learn/neighbours/top-k.ts";
 import { type Distance, loadPoints, type Vectors } from "../../learn/vectors.ts";
 import { boundedScores, EXACT_ROWS, meanDistances } from "./scores.ts";
 
@@ -23,7 +24,7 @@ function anomaliesJob(job: Job, input: Input): { scores: Float32Array; order: Ui
   if (input.exact || points.rows <= EXACT_ROWS) {
     noteLongSearch(exactWork(points.rows, points.rows, points.columns), job.runtime.threads, "", job.note);
     const onProgress = (done: number): void => job.progress("searching", done);
-    const scores = meanDistances(NeighbourIndex.of(points, "euclidean"), points, everyRow(points.rows), k, {
+    const scores = meanDistances(NeighbourIndex.of(points, "euclidean"), points, range(points.rows), k, {
       onProgress,
     });
     return { scores, order: rankRows(scores) };

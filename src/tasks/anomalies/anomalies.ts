@@ -1,4 +1,5 @@
 import { type RunOptions, runJob, splitOptions } from "../../compute/worker/run.ts";
+import { range } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { choice, flag, integer, resolveOptions, type Settings, taskSeedOption } from "../../core/options.ts";
@@ -22,7 +23,7 @@ export type AnomalyOptions = Partial<Settings<typeof anomalyOptions>> & RunOptio
  * row's length. A single one caps nothing, and may be a real point at the origin, so it is scored.
  */
 function splitOffZeros(embedding: Embedding): [rows: Uint32Array, zeros: Uint32Array] {
-  const all = new Uint32Array(embedding.size).map((_, row) => row);
+  const all = range(embedding.size);
   const isZero = (row: number): boolean => embedding.row(row).every((value) => value === 0);
   const zeros = all.filter(isZero);
   if (zeros.length < 2 || all.length - zeros.length < 2) return [all, new Uint32Array()];

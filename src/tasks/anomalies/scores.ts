@@ -2,10 +2,11 @@
 
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import type { Job } from "../../compute/worker/job.ts";
+import { range } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { buildIvf } from "../../learn/neighbours/ivf.ts";
 import type { NeighbourIndex, SearchOptions } from "../../learn/neighbours/neighbour-index.ts";
-import { distanceOf, everyRow, rankRows } from "../../learn/neighbours/top-k.ts";
+import { distanceOf, rankRows } from "../../learn/neighbours/top-k.ts";
 
 /** Up to this many rows, trying all pairs takes a few seconds at most. */
 export const EXACT_ROWS = 20_000;
@@ -67,10 +68,8 @@ class Bounds {
         .filter((_, row) => isExact[row] === 1)
         .sort()
         .at(-ranks) ?? -Infinity;
-    const open = everyRow(scores.length).filter((row) => isExact[row] === 0 && scores[row] > bar);
-    return rankRows(Float32Array.from(open, (row) => scores[row]))
-      .subarray(0, count)
-      .map((place) => open[place]);
+    const open = range(scores.length).filter((row) => isExact[row] === 0 && scores[row] > bar);
+    return rankRows(scores, open).subarray(0, count);
   }
 
   /** How many exact scores no open bound exceeds. */
@@ -90,7 +89,7 @@ export function boundedScores(job: Job, points: Matrix, k: number, random: Rando
   const { index, cellOf } = buildIvf(points, "euclidean", random);
   const bounds = new Bounds(index, points, k);
   const first = Math.ceil(FIRST_BUDGET * Math.sqrt(points.rows)) + 4 * k;
-  bounds.lower(everyRow(points.rows), { cellOf, budget: first, onProgress: (done) => job.progress("searching", done) });
+  bounds.lower(range(points.rows), { cellOf, budget: first, onProgress: (done) => job.progress("searching", done) });
   for (let budget = 4 * first; budget < points.rows / 2; budget *= 4) {
     job.progress("confirming", Math.log(budget / first) / Math.log(points.rows / first));
     bounds.measure(bounds.suspects(SURE_RANKS, BATCH));

@@ -79,9 +79,7 @@ export function rankPositiveUnlabelled(
   const recalls =
     examples.length < 2 ? [] : crossValidateRecall(job, vectors, examples, degrees, { ...settings, regularization });
   const scores = scoreAgainst(vectors, examples, regularization);
-  const others = otherRows(vectors.rows, examples);
-  const order = rankRows(Float32Array.from(others, (row) => scores[row]));
-  const rows = order.subarray(0, settings.top).map((place) => others[place]);
+  const rows = rankRows(scores, otherRows(vectors.rows, examples)).slice(0, settings.top);
   const probabilities = Float32Array.from(rows, (row) => sigmoid(scores[row]));
   job.progress("ranking", 1);
   return { predicted: { rows, classes: new Uint32Array(rows.length), probabilities }, recalls };

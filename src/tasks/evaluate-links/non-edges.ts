@@ -1,6 +1,6 @@
+import { range } from "../../core/arrays.ts";
 import { type Csr, findArc } from "../../core/graph/csr.ts";
 import type { Random } from "../../core/random.ts";
-import { everyRow } from "../../learn/neighbours/top-k.ts";
 import type { Pairs } from "../../learn/pair-features.ts";
 
 /** The pairs between the nodes of two types, or within one. A pair's key is low × nodeCount + high. */
@@ -75,7 +75,7 @@ export function sampleNonEdges(graph: Csr, lists: Pairs[], random: Random): Pair
   const typeOf = graph.types?.of ?? new Uint16Array(nodeCount);
   const members: Uint32Array[] = [];
   const membersOf = (type: number): Uint32Array => {
-    members[type] ??= everyRow(nodeCount).filter((node) => typeOf[node] === type);
+    members[type] ??= range(nodeCount).filter((node) => typeOf[node] === type);
     return members[type];
   };
   const pools = new Map<number, Pool>();

@@ -1,6 +1,7 @@
 // How well an embedding of a split's residual graph finds the hidden edges.
 
 import { type Job, partOf } from "../../compute/worker/job.ts";
+import { range } from "../../core/arrays.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 import { choice, integer, real, type Settings } from "../../core/options.ts";
@@ -81,9 +82,7 @@ function directionScore(test: Examples, scores: Float32Array, score: PairScorer)
   const { sources, targets, truth } = test;
   // The two arcs of a pair stand side by side.
   const areTwins = (i: number, j: number): boolean => sources[i] === targets[j] && targets[i] === sources[j];
-  const oneWay = Uint32Array.from(truth.keys()).filter(
-    (i) => truth[i] === 1 && !areTwins(i, i - 1) && !areTwins(i, i + 1),
-  );
+  const oneWay = range(truth.length).filter((i) => truth[i] === 1 && !areTwins(i, i - 1) && !areTwins(i, i + 1));
   if (oneWay.length === 0) return null;
   const back = score({ sources: oneWay.map((i) => targets[i]), targets: oneWay.map((i) => sources[i]) });
   return oneWay.reduce((sum, i, at) => sum + (1 + Math.sign(scores[i] - back[at])) / 2, 0) / oneWay.length;

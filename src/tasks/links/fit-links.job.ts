@@ -3,6 +3,7 @@
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import { pickRows } from "../../compute/linalg/row-source.ts";
 import { defineJob, type Job } from "../../compute/worker/job.ts";
+import { range } from "../../core/arrays.ts";
 import { withoutSelfLoops } from "../../core/graph/arcs.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 import { named } from "../../core/option-names.ts";
@@ -13,7 +14,6 @@ import { fitWithFeatures } from "../../embed/features/fit.ts";
 import type { MethodConfig } from "../../embed/methods/config.ts";
 import type { Linear } from "../../learn/classification/mlp.ts";
 import { rankingScores } from "../../learn/metrics.ts";
-import { everyRow } from "../../learn/neighbours/top-k.ts";
 import type { Pairs } from "../../learn/pair-features.ts";
 import { describeScores, fitRanking, priorRanking } from "./fit-ranking.ts";
 import { type FittedLinks, rankingCount, rankingGroup } from "./fitted.ts";
@@ -58,7 +58,7 @@ async function unitVectors(job: Job, graph: Csr, { config, features }: FitInput)
 
 /** A row for each pair, in the pairs' order. They are measured by source, so that a hub is not searched anew for each. */
 function featuresBySource(features: PairFeatures, { sources, targets }: Pairs): Matrix {
-  const order = everyRow(sources.length).sort((a, b) => sources[a] - sources[b]);
+  const order = range(sources.length).sort((a, b) => sources[a] - sources[b]);
   const places = new Uint32Array(order.length);
   for (const [place, pair] of order.entries()) places[pair] = place;
   const sorted = { sources: order.map((pair) => sources[pair]), targets: order.map((pair) => targets[pair]) };
@@ -93,10 +93,10 @@ function learnLists(
 ): Pick<FittedLinks, "rankings" | "heldOut"> {
   const ranker = new Ranker(timeline);
   const { typeOf } = ranker.pairing;
-  const groups = everyRow(rankingCount(graph));
+  const groups = range(rankingCount(graph));
   const learnt = Array.from(groups, (group) => {
     const isWanted = !only || (only !== "pairs" && only.sourceTypes.some((type) => rankingGroup(type) === group));
-    const sources = everyRow(isWanted ? graph.nodeCount : 0).filter((node) => rankingGroup(typeOf[node]) === group);
+    const sources = range(isWanted ? graph.nodeCount : 0).filter((node) => rankingGroup(typeOf[node]) === group);
     const random = new Random(seed, STREAMS.lists + group);
     job.progress("learning", group / groups.length);
     return fitRanking(ranker, heldOutLists(holdout, timeline, random.shuffle(sources)), top, random);

@@ -2,10 +2,10 @@
 
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import type { Runtime } from "../../compute/runtime/runtime.ts";
+import { range } from "../../core/arrays.ts";
 import { findArc } from "../../core/graph/csr.ts";
 import { sigmoid } from "../../learn/classification/logistic.ts";
 import { mlpOutputs } from "../../learn/classification/mlp.ts";
-import { everyRow } from "../../learn/neighbours/top-k.ts";
 import type { Pairs } from "../../learn/pair-features.ts";
 import type { FittedLinks } from "./fitted.ts";
 import { Neighbourhoods } from "./neighbourhoods.ts";
@@ -35,7 +35,7 @@ export class PairScorer {
     const first = given.sources.map((u, i) => (features.comesFirst(u, given.targets[i]) ? u : given.targets[i]));
     const second = given.targets.map((v, i) => (first[i] === v ? given.sources[i] : v));
     const scores = new Float32Array(first.length).map((_, i) => Number(findArc(graph, first[i], second[i]) >= 0));
-    const open = everyRow(scores.length).filter((i) => scores[i] === 0 && pairing.allows(first[i], second[i]));
+    const open = range(scores.length).filter((i) => scores[i] === 0 && pairing.allows(first[i], second[i]));
     open.sort((a, b) => first[a] - first[b]);
     for (let start = 0; start < open.length; start += PAIRS_AT_ONCE) {
       const rows = open.subarray(start, start + PAIRS_AT_ONCE);

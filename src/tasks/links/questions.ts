@@ -1,13 +1,13 @@
 // From a question in ids to one in node numbers, and from its answer back to ids.
 
 import type { RunOptions } from "../../compute/worker/run.ts";
+import { range } from "../../core/arrays.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { findRow, rowsOfIds } from "../../core/find-rows.ts";
 import type { Graph, NodeId } from "../../core/graph/graph.ts";
 import { findTyped } from "../../core/graph/typed-ids.ts";
 import { named } from "../../core/option-names.ts";
 import { counted, quote } from "../../core/words.ts";
-import { everyRow } from "../../learn/neighbours/top-k.ts";
 import type { LinkAnswer, LinkQuestion } from "./answers.ts";
 import { typeNamed } from "./sides.ts";
 
@@ -55,9 +55,9 @@ export function askPairs(graph: Graph, given: Iterable<readonly [NodeId, NodeId]
 
 function sourcesOf(graph: Graph, given: Iterable<NodeId> | undefined, sourceType: string | undefined): Uint32Array {
   const ids = given === undefined ? undefined : Array.from(typeof given === "string" ? [given] : given, String);
-  if (sourceType === undefined) return ids ? rowsOfIds(graph, ids) : everyRow(graph.nodeCount);
+  if (sourceType === undefined) return ids ? rowsOfIds(graph, ids) : range(graph.nodeCount);
   const type = typeNamed(graph.types, sourceType);
-  if (!ids) return everyRow(graph.nodeCount).filter((node) => graph.types?.of[node] === type);
+  if (!ids) return range(graph.nodeCount).filter((node) => graph.types?.of[node] === type);
   return Uint32Array.from(ids, (id) => {
     const node = findTyped(graph, type, id);
     if (node >= 0) return node;

@@ -2,7 +2,7 @@
 
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import type { Runtime } from "../../compute/runtime/runtime.ts";
-import { lowerBound, orderByKey } from "../../core/arrays.ts";
+import { countByKey, lowerBound, orderByKey } from "../../core/arrays.ts";
 import { arcSources, withoutSelfLoops } from "../../core/graph/arcs.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 
@@ -109,8 +109,7 @@ export class Timeline {
     const { nodeCount, times } = graph;
     offsets.set(graph.offsets);
     if (outgoing) {
-      const arriving = new Uint32Array(nodeCount);
-      for (let arc = 0; arc < graph.targets.length; arc++) arriving[graph.targets[arc]]++;
+      const arriving = countByKey(graph.targets, nodeCount);
       for (let node = 0, before = 0; node < nodeCount; node++) {
         before += arriving[node];
         offsets[node + 1] += before;

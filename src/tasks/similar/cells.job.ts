@@ -2,10 +2,9 @@
 
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { defineJob, type Job } from "../../compute/worker/job.ts";
+import { orderByKey, range } from "../../core/arrays.ts";
 import { Random } from "../../core/random.ts";
 import { buildIvf, type Ivf, type Tuning, tuneEffort } from "../../learn/neighbours/ivf.ts";
-import { orderByCell } from "../../learn/neighbours/neighbour-index.ts";
-import { everyRow } from "../../learn/neighbours/top-k.ts";
 import { fetchRows, type RowServices } from "./rows.ts";
 
 interface Input {
@@ -27,14 +26,14 @@ export const RECALL_TOP = 10;
 
 async function findCells(job: Job<RowServices>, { size, dimensions, cosine, recall, seed }: Input): Promise<Cells> {
   job.progress("indexing", 0);
-  const [rows, random] = [everyRow(size), new Random(seed)];
+  const [rows, random] = [range(size), new Random(seed)];
   const points = await fetchRows(job, rows, cosine, new Matrix(job.runtime, size, dimensions));
   job.progress("indexing", 0.1);
   const { index, centres, cellOf } = buildIvf(points, "dot", random);
   job.progress("indexing", 0.6);
   const tuning = tuneEffort(index, points, rows, { k: RECALL_TOP, target: recall, random });
   job.progress("indexing", 1);
-  return { centres, cellOf, order: orderByCell(cellOf, index.cellCount), tuning };
+  return { centres, cellOf, order: orderByKey(cellOf, index.cellCount), tuning };
 }
 
 export default defineJob("cells", findCells);

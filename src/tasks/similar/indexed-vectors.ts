@@ -2,12 +2,12 @@ import { Matrix, strideOf } from "../../compute/linalg/matrix.ts";
 import { pause } from "../../compute/worker/local.ts";
 import { kernelLimit } from "../../compute/worker/memory-limits.ts";
 import { openLocalJob, type RunOptions, runJob } from "../../compute/worker/run.ts";
+import { range } from "../../core/arrays.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { Settings } from "../../core/options.ts";
 import { byteSize } from "../../core/words.ts";
 import { EXACT, EXACT_ROWS, type Tuning } from "../../learn/neighbours/ivf.ts";
 import { NeighbourIndex } from "../../learn/neighbours/neighbour-index.ts";
-import { everyRow } from "../../learn/neighbours/top-k.ts";
 import cellsJob from "./cells.job.ts";
 import type { indexOptions } from "./query.ts";
 import { blockRows, fetchRows, localServices, postedServices, type RowServices } from "./rows.ts";
@@ -46,9 +46,9 @@ export class IndexedVectors {
     const cells = approximate && size > EXACT_ROWS ? await runJob(cellsJob, input, run, plan) : undefined;
 
     const job = { ...(await openLocalJob(run)), caller: localServices(source, run.signal) };
-    const points = await fetchRows(job, everyRow(size), input.cosine, new Matrix(job.runtime, size, dimensions));
+    const points = await fetchRows(job, range(size), input.cosine, new Matrix(job.runtime, size, dimensions));
     const index = new NeighbourIndex(job.runtime, dimensions, "dot", cells?.centres);
-    const order = cells?.order ?? everyRow(size);
+    const order = cells?.order ?? range(size);
     for (let start = 0, step = blockRows(dimensions); start < size; start += step) {
       await pause(run.signal);
       index.insert(points, order.subarray(start, start + step), cells?.cellOf);
@@ -81,6 +81,6 @@ export class IndexedVectors {
     const place = size - this.points.rows;
     const [block, slot] = [Math.floor(place / ADDED_ROWS), place % ADDED_ROWS];
     added[block] ??= new Matrix(index.runtime, ADDED_ROWS, this.dimensions);
-    index.insert(this.load(vector, added[block].slice(slot, slot + 1)), everyRow(1), undefined, size);
+    index.insert(this.load(vector, added[block].slice(slot, slot + 1)), range(1), undefined, size);
   }
 }

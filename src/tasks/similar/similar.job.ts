@@ -1,13 +1,13 @@
 import { Matrix, strideOf } from "../../compute/linalg/matrix.ts";
 import { defineJob, type Job } from "../../compute/worker/job.ts";
-import { lowerBound } from "../../core/arrays.ts";
+import { lowerBound, range } from "../../core/arrays.ts";
 import { named } from "../../core/option-names.ts";
 import { Random } from "../../core/random.ts";
 import { counted } from "../../core/words.ts";
 import { exactWork, noteLongSearch } from "../../learn/neighbours/exact-time.ts";
 import { buildIvf, tuneEffort } from "../../learn/neighbours/ivf.ts";
 import { NeighbourIndex } from "../../learn/neighbours/neighbour-index.ts";
-import { everyRow, type TopK } from "../../learn/neighbours/top-k.ts";
+import type { TopK } from "../../learn/neighbours/top-k.ts";
 import { fetchRows, type RowServices } from "./rows.ts";
 
 export interface Search {
@@ -85,7 +85,7 @@ async function similarJob(job: Job<RowServices>, search: Search): Promise<TopK> 
   }
   job.progress("indexing", 0);
   const [own, random] = [search.queries as Uint32Array, new Random(approximate.seed)];
-  const points = await fetchRows(job, everyRow(size), cosine, new Matrix(job.runtime, size, dimensions));
+  const points = await fetchRows(job, range(size), cosine, new Matrix(job.runtime, size, dimensions));
   const { index, cellOf } = buildIvf(points, "dot", random, among);
   const { effort, recall } = tuneEffort(index, points, own, { k, target: approximate.recall, random });
   if (effort.budget) {

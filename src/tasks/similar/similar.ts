@@ -1,5 +1,6 @@
 import { pause, withLocalJob } from "../../compute/worker/local.ts";
 import { type RunOptions, runJob, splitOptions, threadCount } from "../../compute/worker/run.ts";
+import { range } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { rowsOfIds } from "../../core/find-rows.ts";
@@ -9,7 +10,7 @@ import { resolveOptions, type Settings } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
 import { exactWork, noteLongSearch } from "../../learn/neighbours/exact-time.ts";
 import { EXACT_ROWS } from "../../learn/neighbours/ivf.ts";
-import { everyRow, type TopK } from "../../learn/neighbours/top-k.ts";
+import type { TopK } from "../../learn/neighbours/top-k.ts";
 import {
   checkedVector,
   type GivenTypes,
@@ -40,7 +41,7 @@ const FEW = 16;
 const TYPE_ROWS = 4096;
 
 async function candidatesOf(embedding: Embedding, { type, types, signal }: SimilarOptions): Promise<Uint32Array> {
-  const rows = everyRow(embedding.size);
+  const rows = range(embedding.size);
   if (type === undefined) return rows;
   const typeOf = typeFinder(embedding, types);
   const others = new Set<string | undefined>();
@@ -111,7 +112,7 @@ export async function similarToEach(
   nodes: Iterable<NodeId> | "all",
   options: SimilarOptions = {},
 ): Promise<IterableIterator<Neighbourhood>> {
-  const own = nodes === "all" ? everyRow(embedding.size) : rowsOfIds(embedding, Array.from(nodes, String));
+  const own = nodes === "all" ? range(embedding.size) : rowsOfIds(embedding, Array.from(nodes, String));
   const found = await findNeighbours(embedding, own, options);
   return (function* (): Generator<Neighbourhood> {
     for (const [query, row] of own.entries()) {

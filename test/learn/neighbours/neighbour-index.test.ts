@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Matrix } from "../../../src/compute/linalg/matrix.ts";
+import { range } from "../../../src/core/arrays.ts";
 import { Random } from "../../../src/core/random.ts";
 import { buildIvf, tuneEffort } from "../../../src/learn/neighbours/ivf.ts";
 import { NeighbourIndex } from "../../../src/learn/neighbours/neighbour-index.ts";
-import { everyRow } from "../../../src/learn/neighbours/top-k.ts";
 import { withJob } from "../../support/job.ts";
 
 const size = (max) => fc.integer({ min: 1, max });
@@ -21,8 +21,8 @@ test.each(["dot", "euclidean"])("an exact search by %s equals a full sort, with 
       const random = new Random(seed);
       const numbers = (length) => Float32Array.from({ length }, () => random.below(5) - 2);
       const [queries, points] = [count, rows].map((length) => Matrix.from(runtime, numbers(length * columns), columns));
-      const tags = runtime.copy(everyRow(rows).map(() => random.below(3)));
-      const own = everyRow(count).map(() => random.below(rows));
+      const tags = runtime.copy(range(rows).map(() => random.below(3)));
+      const own = range(count).map(() => random.below(rows));
       const wanted = random.below(3);
       const expected = [...own.keys()].flatMap((query) => {
         const scores = Array.from(tags, (_, row) => scoreOf(metric, queries.row(query), points.row(row)));
@@ -46,9 +46,9 @@ test("rows that differ by less than their codes can tell are still ranked exactl
     const random = new Random(1);
     const values = new Float32Array(400 * 40).map((_, at) => 1000 + (at % 40) + random.below(9) / 256);
     const points = Matrix.from(runtime, values, 40);
-    const { scores } = NeighbourIndex.of(points, "euclidean").search(points, 5, { own: everyRow(400) });
+    const { scores } = NeighbourIndex.of(points, "euclidean").search(points, 5, { own: range(400) });
     for (let row = 0; row < 400; row += 20) {
-      const all = Float64Array.from(everyRow(400), (other) => scoreOf("euclidean", points.row(row), points.row(other)));
+      const all = Float64Array.from(range(400), (other) => scoreOf("euclidean", points.row(row), points.row(other)));
       expect([...scores.subarray(5 * row, 5 * row + 5)]).toEqual([...all.sort().reverse().subarray(1, 6)]);
     }
   }));
@@ -57,7 +57,7 @@ test("cells, their tuning and their answers are the same bytes on 1 and 3 thread
   const build = (threads) =>
     withJob(threads, ({ runtime }) => {
       const points = new Matrix(runtime, 6000, 20).randomise(1, 7);
-      const [own, random] = [everyRow(6000), new Random(3)];
+      const [own, random] = [range(6000), new Random(3)];
       const { index, cellOf } = buildIvf(points, "dot", random);
       const { effort, recall } = tuneEffort(index, points, own, { k: 10, target: 0.9, random });
       const { indices } = index.search(points, 10, { own, cellOf, ...effort });

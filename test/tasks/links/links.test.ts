@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { Matrix } from "../../../src/compute/linalg/matrix.ts";
+import { range } from "../../../src/core/arrays.ts";
 import { plantedGraph } from "../../../src/core/graph/generators.ts";
 import { Graph } from "../../../src/core/graph/graph.ts";
 import { Random } from "../../../src/core/random.ts";
 import { resolveConfig } from "../../../src/embed/methods/config.ts";
-import { everyRow } from "../../../src/learn/neighbours/top-k.ts";
 import fitLinksJob from "../../../src/tasks/links/fit-links.job.ts";
 import linksJob from "../../../src/tasks/links/links.job.ts";
 import { links } from "../../../src/tasks/links/links.ts";
@@ -60,7 +60,7 @@ describe("links", () => {
   });
 
   it("answers alike on 1 and 3 threads", async () => {
-    const question = { nodes: everyRow(200), top: 5 };
+    const question = { nodes: range(200), top: 5 };
     const on = (threads) =>
       withJob(threads, async (job) => {
         const fitted = await fitLinksJob.run(job, {

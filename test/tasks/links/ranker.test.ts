@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { Matrix } from "../../../src/compute/linalg/matrix.ts";
+import { range } from "../../../src/core/arrays.ts";
 import { findArc } from "../../../src/core/graph/csr.ts";
 import { Graph } from "../../../src/core/graph/graph.ts";
 import { Random } from "../../../src/core/random.ts";
 import { resolveConfig } from "../../../src/embed/methods/config.ts";
-import { everyRow } from "../../../src/learn/neighbours/top-k.ts";
 import fitLinksJob from "../../../src/tasks/links/fit-links.job.ts";
 import { heldOutLists } from "../../../src/tasks/links/held-out-lists.ts";
 import { hideEarlierToo, holdOutLatest } from "../../../src/tasks/links/holdout.ts";
@@ -14,7 +14,7 @@ import { Timeline } from "../../../src/tasks/links/timeline.ts";
 import { withJob } from "../../support/job.ts";
 
 const NODES = 60;
-const nodes = [...everyRow(NODES)];
+const nodes = [...range(NODES)];
 /** Distinct weighted pairs in random order. Every three share a time. */
 function edgesOf(seed) {
   const random = new Random(seed);
@@ -29,12 +29,12 @@ function featuresOf(csr, cut, seed) {
     const cuts = cut && new Uint32Array(NODES).fill(cut);
     const found = new Ranker(timelineOf(runtime, csr, seed)).describe({
       type: 0,
-      sources: everyRow(NODES),
+      sources: range(NODES),
       cuts,
       popularAt: cut,
     });
     const each = found.nodes.length / NODES;
-    const places = (source) => [...everyRow(each)].map((i) => source * each + i).filter((at) => found.nodes[at] >= 0);
+    const places = (source) => [...range(each)].map((i) => source * each + i).filter((at) => found.nodes[at] >= 0);
     return nodes.map((source) =>
       Object.fromEntries(places(source).map((at) => [found.nodes[at], [...found.rows.row(at)]])),
     );
@@ -84,7 +84,7 @@ describe.each([false, true])("with times (directed: %s)", (directed) => {
     expect(residual.times.length).toBeLessThan(holdout.residual.times.length);
     expect(Math.min(...hidden)).toBeGreaterThan(Math.max(...residual.times));
     const { learnt, scored } = await withJob(1, ({ runtime }) =>
-      heldOutLists(holdout, timelineOf(runtime, csr), everyRow(NODES)),
+      heldOutLists(holdout, timelineOf(runtime, csr), range(NODES)),
     );
     expect(learnt.length).toBeGreaterThan(2 * NODES);
     for (const { source, cut, targets: wanted } of [...learnt, ...scored]) {
