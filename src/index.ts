@@ -14,6 +14,7 @@ export {
 } from "./core/graph/graph.ts";
 export type { Labels } from "./core/graph/labels.ts";
 export type { LabelsInput } from "./core/labels-input.ts";
+export type { Scored } from "./core/list-options.ts";
 export type { NodeValue } from "./core/node-table/columns.ts";
 export type { NodeFeaturesInput } from "./core/node-table/inputs.ts";
 export { NodeTable } from "./core/node-table.ts";
@@ -77,7 +78,6 @@ export type { Link } from "./tasks/links/questions.ts";
 export { type ProjectOptions, project } from "./tasks/project/project.ts";
 export { createIndex, type IndexOptions } from "./tasks/similar/create-index.ts";
 export type { EmbeddingIndex, IndexQuery, SearchOptions } from "./tasks/similar/embedding-index.ts";
-export type { Scored } from "./tasks/similar/query.ts";
 export {
   type Neighbourhood,
   type SimilarOptions,

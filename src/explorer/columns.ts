@@ -1,8 +1,9 @@
 // Columns from labels, types, clusters and degrees.
+
 import { type Csr, degreesOf, type NodeTypes } from "../core/graph/csr.ts";
 import type { Labels } from "../core/graph/labels.ts";
 import type { TypedIds } from "../core/graph/typed-ids.ts";
-import { findRows, labelledIds } from "../learn/classification/classes.ts";
+import { findRows, labelledIds } from "../learn/classification/match-labels.ts";
 import { MARKER_COUNT } from "./palette.ts";
 import type { Column } from "./scene.ts";
 

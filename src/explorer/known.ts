@@ -1,4 +1,5 @@
 // What is known about the rows of an embedding without computing: their edges, columns and names.
+
 import type { Embedding } from "../core/embedding.ts";
 import { NodevecError } from "../core/errors.ts";
 import { type Graph, type GraphInput, toGraph } from "../core/graph/graph.ts";
@@ -10,7 +11,7 @@ import { named } from "../core/option-names.ts";
 import { counted, quote } from "../core/words.ts";
 import { matchNodes } from "../embed/growth/match-nodes.ts";
 import { listed } from "../io/table/names.ts";
-import { checkFound } from "../learn/classification/classes.ts";
+import { checkFound } from "../learn/classification/match-labels.ts";
 import { degreeColumn, labelColumn, typeColumn } from "./columns.ts";
 import { namesOf, namingsOf } from "./naming.ts";
 import { MARKER_COUNT } from "./palette.ts";

@@ -1,4 +1,4 @@
-// The two passes over all members' edges that embed/communities/moves.ts needs. Communities come as sparse rows:
+// The two passes over all members' edges that embed/communities/mergers.ts needs. Communities come as sparse rows:
 // `starts` gives where each begins in `members`, and a third array has a value for each member.
 import { f32At, f64At, setF32, setF64, setU32, u32At } from "./lib/memory";
 

@@ -15,7 +15,7 @@ const SWEEPS = 64;
  * Modularity, at the temperature where sampling finds `count` groups if there are any (Zhang and Moore 2014). Unlike the
  * block model, it does not let the largest group absorb the rest while all are still mixed.
  */
-function modularity({ targets, sizes }: Level, count: number): GroupScore {
+function temperedModularity({ targets, sizes }: Level, count: number): GroupScore {
   const degree = Math.max(2, targets.length / sizes.length);
   const beta = Math.log(1 + count / (Math.sqrt(degree) - 1));
   return (_size, volume, inner) => beta * (inner - (volume * volume) / (2 * targets.length));
@@ -34,7 +34,7 @@ export function* coarsenings(
     count = Math.max(fewest, Math.round(count * KEPT_SHARE));
     const joined = reduceGroups(graph, partition, count).model.partition;
     const options = { sampled: Math.ceil((rounds * SWEEPS) / count), keepGroups: true };
-    partition = moveNodes(graph, joined, modularity(graph, count), random, options);
+    partition = moveNodes(graph, joined, temperedModularity(graph, count), random, options);
     yield new BlockModel(graph, partition).withNodesMoved(random, { sampled: 4 * rounds, keepGroups: true });
   }
 }

@@ -55,10 +55,8 @@ export function descriptionLength(graph: Rows, communities: Community[], rates: 
   };
   let stray = targets.length / 20;
   for (let step = 0; step < BACKGROUND_STEPS; step++) {
-    stray = Math.max(
-      1,
-      sumOverEdges(stray, (rate, background) => -background / Math.expm1(-rate)),
-    );
+    const expected = sumOverEdges(stray, (rate, background) => -background / Math.expm1(-rate));
+    stray = Math.max(1, expected);
   }
   return length + stray - sumOverEdges(stray, (rate) => rate + Math.log(-Math.expm1(-rate)));
 }

@@ -43,10 +43,9 @@ export function reduceGroups(
     const kept = [...labels].filter((group) => !leftOut.has(group));
     const steps = kept.map((group) => cheapestStep(model, group, rows.targets.length / 2));
     const used = new Set<number>();
+    steps.sort((a, b) => a.loss - b.loss);
     // Steps that share a group wait for the next round, rather than make way for steps that lose more.
-    for (const { group, partner } of steps
-      .sort((a, b) => a.loss - b.loss)
-      .slice(0, Math.ceil(ROUND_SHARE * (kept.length - count)))) {
+    for (const { group, partner } of steps.slice(0, Math.ceil(ROUND_SHARE * (kept.length - count)))) {
       if (used.has(group) || labels[partner] !== partner) continue;
       used.add(group).add(partner);
       labels[group] = partner;

@@ -8,9 +8,9 @@ import { Random } from "../../core/random.ts";
 import { Affiliations } from "./affiliations.ts";
 import type { Community } from "./community.ts";
 import { descriptionLength } from "./description-length.ts";
-import { findPartition } from "./find-groups.ts";
+import { findPartition } from "./find-partition.ts";
 import { bestMatches, groupCommunities, membersOf } from "./members.ts";
-import { applyMoves, findMoves } from "./moves.ts";
+import { applyMoves, findMoves } from "./mergers.ts";
 import type { Partition } from "./partition.ts";
 import { reduceGroups } from "./reduce-groups.ts";
 import { joinFragments } from "./supergroups.ts";
@@ -35,7 +35,7 @@ function sweepsPerRound({ targets }: Rows): number {
   return Math.max(3, Math.min(8, Math.floor(2e6 / targets.length)));
 }
 
-function ascend(model: Affiliations, sweeps: number): Community[] {
+function runSweeps(model: Affiliations, sweeps: number): Community[] {
   for (let sweep = 0; sweep < sweeps; sweep++) model.sweep();
   return model.get();
 }
@@ -141,7 +141,7 @@ export class CommunitySearch {
 
   /** Whether one round of sweeps gives a shorter description than `groups`. The model keeps those sweeps. */
   private improvesOn(model: Affiliations, groups: Community[]): boolean {
-    const swept = ascend(model, sweepsPerRound(this.graph));
+    const swept = runSweeps(model, sweepsPerRound(this.graph));
     const isShorter = this.lengthOf(model, membersOf(swept, this.size)) < this.lengthOf(model, groups);
     model.set(swept);
     return isShorter;
@@ -157,7 +157,7 @@ export class CommunitySearch {
     let isConverged = false;
     for (let round = 0; round < mostRounds; round++) {
       job.progress(STAGE, 1 - (1 - PARTITION_SHARE) * 0.8 ** round);
-      const found = ascend(model, isConverged ? 4 * sweeps : sweeps);
+      const found = runSweeps(model, isConverged ? 4 * sweeps : sweeps);
       if (found.length <= fewest) break;
       const moves = findMoves(model, found);
       const allowed = count === undefined ? moves.filter(({ cost }) => cost < 0) : moves;
@@ -166,7 +166,7 @@ export class CommunitySearch {
       isConverged = allowed.length === 0;
       model.set(applyMoves(found, allowed, roundSize(found.length, fewest)));
     }
-    return ascend(model, 4 * sweeps);
+    return runSweeps(model, 4 * sweeps);
   }
 
   private lengthOf(model: Affiliations, communities: Community[]): number {

@@ -3,7 +3,7 @@
 import type { Rows } from "../../core/graph/csr.ts";
 import type { Random } from "../../core/random.ts";
 import { BlockModel } from "./block-model.ts";
-import { findPartition } from "./find-groups.ts";
+import { findPartition } from "./find-partition.ts";
 import { louvain } from "./louvain.ts";
 import { contract, firstLevel, oneGroup, type Partition, regroup } from "./partition.ts";
 

@@ -5,8 +5,7 @@
 import { Matrix, ROW_GRAIN } from "../../compute/linalg/matrix.ts";
 import type { Job } from "../../compute/worker/job.ts";
 import type { Range } from "./division.ts";
-import type { RowServices } from "./rows.ts";
-import { loadModel, saveModel, slicesOf } from "./rows.ts";
+import { loadModel, type RowServices, saveModel, slicesOf } from "./rows.ts";
 
 /**
  * Shares train at this many times the usual rate, and a merge takes at most one over this of their sum. Small changes

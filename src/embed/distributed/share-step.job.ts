@@ -1,5 +1,4 @@
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import type { Embedded } from "../methods/method.ts";
 import type { Range } from "./division.ts";
 import { mergeShares } from "./merge.ts";

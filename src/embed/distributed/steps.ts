@@ -14,8 +14,7 @@ import type { Schedule } from "../trainer/schedule.ts";
 import { type TrainingPlan, train, verifyParts } from "../trainer/train.ts";
 import { type Division, shareWalks, warmUpWalks } from "./division.ts";
 import { paceOf } from "./merge.ts";
-import type { RowServices } from "./rows.ts";
-import { loadModel, saveModel } from "./rows.ts";
+import { loadModel, type RowServices, saveModel } from "./rows.ts";
 
 /** What is to be trained. */
 export interface SharedRun {

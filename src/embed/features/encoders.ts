@@ -120,17 +120,10 @@ export function fitEncoders(table: NodeTable, settings: FeatureSettings): { enco
     });
     record(counts, [encoder, encoder ? "sparse counts, weighted by TF-IDF" : UNIQUE]);
   }
-  for (const run of vectorRuns(
-    used.filter((column) => !joined.has(column)),
-    size,
-  )) {
-    record(
-      run,
-      chooseVectors(
-        joinNumbers(run, size),
-        run.map(({ name }) => name),
-      ),
-    );
+  const others = used.filter((column) => !joined.has(column));
+  for (const run of vectorRuns(others, size)) {
+    const names = run.map(({ name }) => name);
+    record(run, chooseVectors(joinNumbers(run, size), names));
     for (const column of run) joined.add(column);
   }
   for (const column of used) if (!joined.has(column)) record([column], choose(column, size, isNamed));

@@ -21,7 +21,7 @@ const [SIGNIFICANT, SIGNIFICANT_OF_MANY] = [3.5, 4.5];
 const LEAST_CORRELATION = 0.03;
 
 /**
- * Linked nodes that both have features. A pair counts less the busier its ends are. Where a neighbour has no features or
+ * Linked nodes that both have features. A pair counts less the higher its ends' degrees are. Where a neighbour has no features or
  * another type, one of its own neighbours stands in, so that items are compared through their users.
  */
 export function samplePairs(graph: Csr, known: Uint8Array): LinkedPairs {

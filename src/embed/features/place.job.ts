@@ -8,7 +8,7 @@ import { FeatureMatrix } from "./feature-matrix.ts";
 import { fillFromNeighbours } from "./spread.ts";
 
 /** The new nodes come first, and then their old neighbours. */
-export interface Neighbourhood {
+export interface PlacementInput {
   /** Only new nodes have arcs, so that spreading leaves the old ones alone. */
   graph: Rows;
   degrees: Uint32Array;
@@ -23,7 +23,7 @@ export interface Neighbourhood {
 
 function place(
   { runtime }: Job,
-  { graph, degrees, vectors: given, features, apart, space }: Neighbourhood,
+  { graph, degrees, vectors: given, features, apart, space }: PlacementInput,
 ): Float32Array {
   const vectors = Matrix.from(runtime, given, given.length / degrees.length);
   const matrix = new FeatureMatrix(runtime, features);

@@ -1,4 +1,5 @@
 // Learns the linear maps from features, and from the graph's own embedding, to the blocks of a vector.
+
 import { loadTransitions } from "../../compute/linalg/adjacency.ts";
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { orthonormalise } from "../../compute/linalg/orthonormal.ts";
@@ -6,9 +7,10 @@ import { cross, multiply, sparseMultiply } from "../../compute/linalg/products.t
 import { type Eigen, identity, symmetricEigen } from "../../compute/linalg/symmetric.ts";
 import type { Job } from "../../compute/worker/job.ts";
 import type { Csr } from "../../core/graph/csr.ts";
+import type { Moments } from "../../learn/moments.ts";
+import { countGroups } from "./count-groups.ts";
 import type { Features } from "./encode.ts";
 import { centreRows, type FeatureMatrix } from "./feature-matrix.ts";
-import { countGroups } from "./groups.ts";
 import { type Blocks, chooseLayout, likenessOf } from "./layout.ts";
 import { areAlike, correlate, samplePairs } from "./likeness.ts";
 import { fillFromNeighbours, loadSpreading, spread } from "./spread.ts";
@@ -72,13 +74,7 @@ function scaled({ values, vectors }: Eigen, wanted: number[]): Matrix {
 }
 
 /** The mean and the variance of each feature, over the nodes that have any. */
-function momentsOf({
-  known,
-  dense,
-  denseColumns,
-  sparse,
-  sparseColumns,
-}: Features): Record<"means" | "variances", Float64Array> {
+function momentsOf({ known, dense, denseColumns, sparse, sparseColumns }: Features): Moments {
   const [sums, squares] = [0, 1].map(() => new Float64Array(denseColumns + sparseColumns));
   const add = (feature: number, value: number): void => {
     sums[feature] += value;

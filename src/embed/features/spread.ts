@@ -11,7 +11,7 @@ const [SPREAD_STEPS, RESTART] = [10, 0.1];
 const STRIP_COLUMNS = 32;
 
 /**
- * Â, the normalised adjacency with self loops. Weights only divide a node's attention among its neighbours, so their
+ * Â, the normalised adjacency with self loops. Weights only divide a node's share among its neighbours, so their
  * scale does not matter, and a node with no arc keeps its row. `degrees` counts each node's neighbours, if `graph` does
  * not show them all.
  */

@@ -1,5 +1,6 @@
 // Vectors for new nodes, from those of old ones. A new node lies at the weighted mean of its neighbours, and is as long
 // as they are on average. Nodes are placed outward from the old graph, then averaged again with each other.
+import { pause } from "../../compute/worker/local.ts";
 import { Random } from "../../core/random.ts";
 import type { NeighbourWeights } from "./neighbour-weights.ts";
 
@@ -88,18 +89,12 @@ export async function placeNodes(
   for (const node of unreachable) {
     // Keyed by row, so that groups added on different days differ.
     const random = new Random(matrix.rowOf(node));
-    setRow(
-      matrix,
-      node,
-      sum.map(() => random.uniform() - 0.5),
-      typical,
-    );
+    const direction = sum.map(() => random.uniform() - 0.5);
+    setRow(matrix, node, direction, typical);
   }
   for (let done = 0; done < (1 + RELAXATION_SWEEPS) * order.length; done++) {
     const node = order[done % order.length];
     averageNeighbours(matrix, node, neighbours.get(node) as NeighbourWeights, sum);
-    if (done % NODES_BETWEEN_PAUSES < NODES_BETWEEN_PAUSES - 1) continue;
-    await new Promise((resolve) => setTimeout(resolve));
-    signal?.throwIfAborted();
+    if ((done + 1) % NODES_BETWEEN_PAUSES === 0) await pause(signal);
   }
 }

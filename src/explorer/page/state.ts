@@ -5,7 +5,7 @@ import { type Choices, firstChoices, type Point, type Target, type View } from "
 import { placesOf, type Selection, selectionOf } from "./selection.ts";
 
 /** What passes too quickly, or is too much this machine's own, to belong in a link. */
-interface Passing {
+interface Transient {
   prefersDark: boolean;
   /** Whether a drag draws a lasso. */
   lasso: boolean;
@@ -14,7 +14,7 @@ interface Passing {
   hovered: number | null;
 }
 
-type Settable = Choices & Passing;
+type Settable = Choices & Transient;
 type Key = keyof Settable;
 
 /** What decides the marker of a node. */

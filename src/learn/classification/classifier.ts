@@ -6,9 +6,11 @@ import type { Job } from "../../compute/worker/job.ts";
 import { range } from "../../core/arrays.ts";
 import { Random } from "../../core/random.ts";
 import { type F1, F1Tally } from "../metrics.ts";
-import { classesOf, classSizes, isMultiLabel, type Labelled, type Membership } from "./classes.ts";
-import { fitLogistic, forEachPrediction, sampleMoments, sigmoid } from "./logistic.ts";
-import { type Decision, likeliest, scoreSplits, stratifiedFolds } from "./scores.ts";
+import { sampleMoments } from "../moments.ts";
+import { classesOf, classSizes, isMultiLabel, type Membership } from "./classes.ts";
+import { fitLogistic, forEachPrediction, sigmoid } from "./logistic.ts";
+import type { Labelled } from "./match-labels.ts";
+import { likeliest, scoreSplits, stratifiedFolds } from "./scores.ts";
 
 export interface ClassifierSettings {
   folds: number;
@@ -57,10 +59,13 @@ function baselineOf(membership: Membership): number {
 }
 
 /** The cross-validated F1 of the very predictions that `predictClasses` makes: it is not told how many labels a row has. */
-function crossValidate(features: Matrix, membership: Membership, settings: ClassifierSettings): CrossValidation {
-  const splits = stratifiedFolds(membership, settings.folds, new Random(settings.seed));
-  const decide: Decision = decisionFor(isMultiLabel(membership));
-  const scores = scoreSplits(features, membership, splits, settings.regularization ?? scaledPenalty(features), decide);
+function crossValidate(
+  features: Matrix,
+  membership: Membership,
+  { folds, regularization, seed }: Required<ClassifierSettings>,
+): CrossValidation {
+  const splits = stratifiedFolds(membership, folds, new Random(seed));
+  const scores = scoreSplits(features, membership, splits, regularization, decisionFor(isMultiLabel(membership)));
   return { ...scores, folds: splits.length, baseline: baselineOf(membership) };
 }
 
@@ -73,9 +78,10 @@ export function predictClasses(
 ): { predicted: Predicted; validation: CrossValidation } {
   const features = pickRows(vectors, rows);
   job.progress("classifying", 0);
-  const validation = crossValidate(features, membership, settings);
+  const regularization = settings.regularization ?? scaledPenalty(features);
+  const validation = crossValidate(features, membership, { ...settings, regularization });
   job.progress("classifying", 0.8);
-  const model = fitLogistic(features, membership, settings.regularization ?? scaledPenalty(features));
+  const model = fitLogistic(features, membership, regularization);
   const multiLabel = isMultiLabel(membership);
   const decide = decisionFor(multiLabel);
   const unlabelled = otherRows(vectors.rows, rows);

@@ -5,6 +5,7 @@ import { type Evaluation, minimise, type Search } from "../../compute/linalg/lbf
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { forEachBlock, type RowSource } from "../../compute/linalg/row-source.ts";
 import { real } from "../../core/options.ts";
+import { type Moments, sampleMoments } from "../moments.ts";
 import { binaryMembership, classSizes, type Membership } from "./classes.ts";
 import { type LinearModel, type Losses, logisticLosses, scorerOf } from "./logistic-loss.ts";
 
@@ -14,31 +15,6 @@ export const regularizationOption = real(1e-9, 1e9, 1, "strength of the classifi
 const CLASSES_AT_ONCE = 64;
 /** In log-likelihood: the weights end within a few hundredths of their standard error. */
 const TOLERANCE = 1e-3;
-const MOMENT_ROWS = 1024;
-
-export interface Moments {
-  means: Float64Array;
-  variances: Float64Array;
-}
-
-/** The mean and variance of each column, estimated from evenly spaced rows. */
-export function sampleMoments(features: RowSource): Moments {
-  const step = Math.ceil(features.rows / MOMENT_ROWS);
-  const means = new Float64Array(features.columns);
-  const squares = new Float64Array(features.columns);
-  let count = 0;
-  forEachBlock(features, 0, ({ rows, data, stride }) => {
-    for (let row = 0; row < rows; row += step) {
-      const share = 1 / ++count;
-      for (let j = 0; j < means.length; j++) {
-        const gap = data[row * stride + j] - means[j];
-        means[j] += gap * share;
-        squares[j] += gap * gap * (1 - share);
-      }
-    }
-  });
-  return { means, variances: squares.map((sum) => sum / count) };
-}
 
 /**
  * The L-BFGS optimisation of one class. It runs over centred features, scaled to unit curvature at the start: the minimum is the

@@ -3,7 +3,7 @@
 
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import type { Random } from "../../core/random.ts";
-import { sampleMoments } from "./logistic.ts";
+import { sampleMoments } from "../moments.ts";
 
 export const MEMBERS = 4;
 /** Fixed by the kernel, which holds them in four registers. */

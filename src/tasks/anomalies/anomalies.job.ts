@@ -1,5 +1,4 @@
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import { range } from "../../core/arrays.ts";
 import { named } from "../../core/option-names.ts";
 import { Random } from "../../core/random.ts";

@@ -2,10 +2,10 @@ import { type RunOptions, runJob, splitOptions } from "../../compute/worker/run.
 import { range } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
+import type { Scored } from "../../core/list-options.ts";
 import { choice, flag, integer, resolveOptions, type Settings, taskSeedOption } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
 import { DISTANCES, vectorsOf } from "../../learn/vectors.ts";
-import type { Scored } from "../similar/query.ts";
 import anomaliesJob from "./anomalies.job.ts";
 
 export const anomalyOptions = {

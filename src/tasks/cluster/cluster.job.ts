@@ -1,6 +1,5 @@
 import type { Matrix } from "../../compute/linalg/matrix.ts";
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import { named } from "../../core/option-names.ts";
 import { Random } from "../../core/random.ts";
 import { counted } from "../../core/words.ts";

@@ -44,9 +44,7 @@ export async function communities(input: GraphInput, options: CommunityOptions =
   }
   if (graph.directed) run.onNote?.("communities does not use direction: arcs count as undirected edges.");
   if (graph.weights) run.onNote?.("communities does not use weights: every edge above weight 0 counts alike.");
-  const found = await runJob(communitiesJob, { graph, k, seed }, run, {
-    work: communityWork(graph),
-  });
+  const found = await runJob(communitiesJob, { graph, k, seed }, run, { work: communityWork(graph) });
   run.onNote?.(summary(found, graph.nodeCount, k));
   return {
     communities: found.map(({ nodes }) => Array.from(nodes, (node) => ids[node])),

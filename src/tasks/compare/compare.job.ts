@@ -9,7 +9,7 @@ import type { Features } from "../../embed/features/encode.ts";
 import { fitWithFeatures } from "../../embed/features/fit.ts";
 import type { MethodConfig } from "../../embed/methods/config.ts";
 import type { Fit } from "../../embed/methods/method.ts";
-import type { Labelled } from "../../learn/classification/classes.ts";
+import type { Labelled } from "../../learn/classification/match-labels.ts";
 import { type nodeScoreOptions, scoreNodes } from "../../learn/classification/scores.ts";
 import type { Summary } from "../../learn/metrics.ts";
 import { type LinkScoreSettings, scoreLinks } from "../evaluate-links/scores.ts";

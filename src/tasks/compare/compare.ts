@@ -8,12 +8,12 @@ import type { EmbeddingCluster } from "../../embed/distributed/cluster.ts";
 import { type DescribedGraph, type FeatureOptions, splitFeatureOptions } from "../../embed/features/describe.ts";
 import { encodeFeatures } from "../../embed/features/encode.ts";
 import { workOf } from "../../embed/fit.ts";
-import { matchLabels } from "../../learn/classification/classes.ts";
 import { logisticWork } from "../../learn/classification/logistic.ts";
+import { matchLabels } from "../../learn/classification/match-labels.ts";
 import { checkRatios, nodeScoreOptions } from "../../learn/classification/scores.ts";
 import { EDGE_FEATURES } from "../../learn/pair-features.ts";
-import { largestComponent } from "../evaluate-links/edge-split.ts";
 import { linkScoreOptions } from "../evaluate-links/scores.ts";
+import { largestComponent } from "../links/edge-split.ts";
 import type { Outcome, Problem } from "./compare.job.ts";
 import compareJob from "./compare.job.ts";
 import { type GridSearch, listRuns, type Run } from "./grid-search.ts";
@@ -43,7 +43,7 @@ export type CompareOptions = ProblemOptions &
   RunOptions & { cluster?: Cluster; runner?: Runner };
 
 /** What the runs are scored on: classification if there are labels, else link prediction. */
-export function problemOf(
+function problemOf(
   graph: Graph,
   { labels, seed, ...given }: ProblemOptions,
   note?: RunOptions["onNote"],

@@ -1,6 +1,5 @@
 import { forEachBlock } from "../../compute/linalg/row-source.ts";
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import { type EdgeFeature, type Pairs, pairFeatures } from "../../learn/pair-features.ts";
 import { loadVectors, type Vectors } from "../../learn/vectors.ts";
 

@@ -102,7 +102,7 @@ export async function toCollection(input: CollectionInput, signal?: AbortSignal)
 }
 
 /** The nodes of each subgraph, in order of first mention. `memberships` gives the subgraphs of each node. */
-export function membersOf(
+export function subgraphMembers(
   { idTable }: Graph,
   memberships: LabelsInput,
   note?: (text: string) => void,

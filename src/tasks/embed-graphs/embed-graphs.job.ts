@@ -1,5 +1,4 @@
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import type { GraphSet } from "../../core/graph/collection.ts";
 import { fitRoleSpace, type Placed, placeGraphs, type RoleSettings, type RoleSpace } from "./role-space.ts";
 

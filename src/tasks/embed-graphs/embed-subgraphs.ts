@@ -7,7 +7,7 @@ import type { LabelsInput } from "../../core/labels-input.ts";
 import { resolveOptions } from "../../core/options.ts";
 import { embed } from "../../embed/embed.ts";
 import type { MethodOptions } from "../../embed/methods/config.ts";
-import { type CollectedGraph, membersOf, withLabels } from "./collection-input.ts";
+import { type CollectedGraph, subgraphMembers, withLabels } from "./collection-input.ts";
 import { type EmbedGraphsOptions, embedGraphs } from "./embed-graphs.ts";
 import { poolRows, withVirtualNodes } from "./pooling.ts";
 import { poolOption } from "./role-space.ts";
@@ -45,7 +45,7 @@ export async function embedSubgraphs(
   options: EmbedSubgraphsOptions = {},
 ): Promise<Embedding> {
   const whole = await withLabels(input);
-  const members = membersOf(whole.graph, memberships, options.onNote);
+  const members = subgraphMembers(whole.graph, memberships, options.onNote);
   if (options.method) {
     const vectors = await byPosition(whole.graph, [...members.values()], options);
     return new Embedding({ ids: members.keys(), vectors, dimensions: vectors.length / members.size });

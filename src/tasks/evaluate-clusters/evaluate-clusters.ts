@@ -5,7 +5,7 @@ import type { Labels } from "../../core/graph/labels.ts";
 import { type LabelsInput, toLabels } from "../../core/labels-input.ts";
 import { named } from "../../core/option-names.ts";
 import { counted, quote } from "../../core/words.ts";
-import { groupByName, labelledIds } from "../../learn/classification/classes.ts";
+import { groupByName, labelledIds } from "../../learn/classification/match-labels.ts";
 import { agreement, bestMatchF1, modularity } from "../../learn/clustering/scores.ts";
 import type { Clusters } from "../cluster/cluster.ts";
 

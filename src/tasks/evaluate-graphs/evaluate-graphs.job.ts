@@ -3,8 +3,7 @@
 
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import { pickRows } from "../../compute/linalg/row-source.ts";
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import { integer, real, type Settings } from "../../core/options.ts";
 import { Random } from "../../core/random.ts";
 import { type Membership, pickMembers } from "../../learn/classification/classes.ts";

@@ -1,5 +1,4 @@
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 import { fitMethod } from "../../embed/fit.ts";
 import type { MethodConfig } from "../../embed/methods/config.ts";

@@ -10,7 +10,7 @@ import { workOf } from "../../embed/fit.ts";
 import { type MethodOptions, resolveConfig } from "../../embed/methods/config.ts";
 import { logisticWork } from "../../learn/classification/logistic.ts";
 import { type Vectors, vectorsFor } from "../../learn/vectors.ts";
-import { largestComponent } from "./edge-split.ts";
+import { largestComponent } from "../links/edge-split.ts";
 import evaluateLinksJob from "./evaluate-links.job.ts";
 import { type LinkScores, linkScoreOptions } from "./scores.ts";
 

@@ -9,6 +9,7 @@ import { Random } from "../../core/random.ts";
 import { counted, quote } from "../../core/words.ts";
 import { type ListScores, ListTally } from "../../learn/metrics.ts";
 import type { Pairs } from "../../learn/pair-features.ts";
+import { edgesOf, splitEdges, splitLatest } from "../links/edge-split.ts";
 import { type FitLinksOptions, type FitPlan, planFit, runFit } from "../links/fit-links.ts";
 import { popularRanking } from "../links/fit-ranking.ts";
 import type { FittedLinks } from "../links/fitted.ts";
@@ -16,7 +17,6 @@ import { linkOptions } from "../links/link-model.ts";
 import { answer, needsOf } from "../links/links.ts";
 import { askNodes } from "../links/questions.ts";
 import { typeNamed } from "../links/sides.ts";
-import { edgesOf, splitEdges, splitLatest } from "./edge-split.ts";
 import { linkScoreOptions } from "./scores.ts";
 
 /** A fifth is what benchmarks of recommenders usually hold out. */
@@ -47,14 +47,8 @@ interface Task extends Pick<TopLinkEvaluation, "split"> {
 
 /** The ids of `edges`. An undirected edge is a link of both ends or, unless `isEitherWay`, of the one whose type is first. */
 function linksOf({ ids, types, directed }: Graph, { sources, targets }: Pairs, isEitherWay: boolean): Task["pairs"] {
-  const ways = Array.from(sources, (u, i) =>
-    directed
-      ? [[u, targets[i]]]
-      : [
-          [u, targets[i]],
-          [targets[i], u],
-        ],
-  ).flat();
+  const arcs = Array.from(sources, (u, i) => [u, targets[i]]);
+  const ways = directed ? arcs : arcs.flatMap((arc) => [arc, arc.toReversed()]);
   const kept = ways.filter(([u, v]) => directed || isEitherWay || !types || types.of[u] <= types.of[v]);
   return kept.map(([u, v]) => [ids[u], ids[v]]);
 }
@@ -127,13 +121,13 @@ export async function evaluateTopLinks(
     const count = counted(wanted.size - known.length, "source");
     plan.run.onNote?.(`Gave the score 0 to ${count} that the graph lacks, such as ${quote(stranger)}.`);
   }
-  const asking = askNodes(graph, known, top);
+  const request = askNodes(graph, known, top);
   // The model's notes would give a second set of scores, from edges that it holds out itself.
   const quiet = { ...plan, graph, run: { ...plan.run, onNote: undefined } };
-  const { fitted } = await runFit(quiet, { only: needsOf(asking.question, graph).only });
+  const { fitted } = await runFit(quiet, { only: needsOf(request.question, graph).only });
   const score = async (rankings: FittedLinks["rankings"]): Promise<ListScores> => {
     const lists = new Map(Array.from(wanted.keys(), (source) => [source, [] as string[]]));
-    for (const { source, target } of await answer({ ...fitted, rankings }, asking, plan.run))
+    for (const { source, target } of await answer({ ...fitted, rankings }, request, plan.run))
       lists.get(source)?.push(target);
     const tally = new ListTally(top);
     for (const [source, targets] of wanted) tally.add(lists.get(source) as string[], targets);

@@ -12,7 +12,7 @@ import { splitSeedOption } from "../../learn/classification/scores.ts";
 import { type RankingScores, rankingScores, type Summary, summarise } from "../../learn/metrics.ts";
 import { EDGE_FEATURES, type Pairs, pairDots, pairFeatures } from "../../learn/pair-features.ts";
 import { firstUnusable } from "../../learn/vectors.ts";
-import { type Examples, type LinkSplit, splitEdges } from "./edge-split.ts";
+import { type Examples, type LinkSplit, splitEdges } from "../links/edge-split.ts";
 
 /** A classifier on an edge feature; the plain dot product; or the score that the method itself gives an arc. */
 const SCORINGS = [...EDGE_FEATURES, "dot", "own"] as const;
@@ -106,7 +106,7 @@ function scoringsOf(feature: LinkScoreSettings["feature"], fit: Fit, directed: b
   return (feature === "all" ? SCORINGS : usual).filter((scoring) => scoring !== "own" || fit.scores);
 }
 
-/** Split number `repeat` of a connected graph. It depends on nothing else, so every recipe meets the same splits. */
+/** Split number `repeat` of a connected graph. It depends on nothing else, so every method meets the same splits. */
 export function nthSplit(
   graph: Csr,
   { hide, seed }: Pick<LinkScoreSettings, "hide" | "seed">,

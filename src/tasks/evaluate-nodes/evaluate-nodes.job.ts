@@ -1,5 +1,4 @@
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import type { Settings } from "../../core/options.ts";
 import type { Membership } from "../../learn/classification/classes.ts";
 import { type nodeScoreOptions, type RatioScores, scoreNodes } from "../../learn/classification/scores.ts";

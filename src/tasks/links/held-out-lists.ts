@@ -1,7 +1,7 @@
 // What top lists are learnt from: sources, each with a moment and the links that it was then still to make.
 
 import { csrFromArcs } from "../../core/graph/csr.ts";
-import { edgesOf } from "../evaluate-links/edge-split.ts";
+import { edgesOf } from "./edge-split.ts";
 import type { HeldOutScores } from "./fitted.ts";
 import type { EdgeHoldout } from "./holdout.ts";
 import { NO_CUT, type Timeline } from "./timeline.ts";

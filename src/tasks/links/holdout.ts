@@ -2,11 +2,11 @@
 
 import { NodevecError } from "../../core/errors.ts";
 import { arcSources, filterArcs } from "../../core/graph/arcs.ts";
-import { type Csr, csrFromArcs, findArc, undirected } from "../../core/graph/csr.ts";
+import { type Csr, findArc, undirected } from "../../core/graph/csr.ts";
 import { edgelessNodes } from "../../core/graph/edgeless.ts";
 import type { Random } from "../../core/random.ts";
-import { type Examples, examplesOf, splitEdges, splitLatest } from "../evaluate-links/edge-split.ts";
-import { sampleNonEdges } from "../evaluate-links/non-edges.ts";
+import { type Examples, examplesOf, joinExamples, splitEdges, splitLatest, withTruth } from "./edge-split.ts";
+import { sampleNonEdges } from "./non-edges.ts";
 
 /** Hold out few edges, so that features on the training graph match those on the full graph. */
 const HIDDEN_SHARE = 0.1;
@@ -33,29 +33,23 @@ function hiddenShareOf(graph: Csr): number {
 
 /** A split hides both arcs of a pair or neither. To learn how often an arc is returned, this hides some single ones. */
 function hideReturns({ residual, examples, isNearlyForest }: EdgeHoldout, share: number, random: Random): EdgeHoldout {
-  const { nodeCount, targets, weights, types } = residual;
+  const { targets } = residual;
   const sources = arcSources(residual);
   const isHidden = new Uint8Array(targets.length);
   for (let arc = 0; arc < targets.length; arc++) {
     const back = random.uniform() < share ? findArc(residual, targets[arc], sources[arc]) : -1;
     if (back >= 0 && !isHidden[back]) isHidden[arc] = 1;
   }
-  const kept = (_: number, arc: number): boolean => !isHidden[arc];
   const hidden = (ends: Uint32Array): Uint32Array => ends.filter((_, arc) => isHidden[arc]);
-  const arcs = { sources: sources.filter(kept), targets: targets.filter(kept), weights: weights?.filter(kept) ?? null };
   return {
     isNearlyForest,
-    residual: { ...csrFromArcs(nodeCount, arcs, true), types },
-    examples: {
-      sources: Uint32Array.from([...hidden(sources), ...examples.sources]),
-      targets: Uint32Array.from([...hidden(targets), ...examples.targets]),
-      truth: Uint8Array.from([...isHidden.filter(Boolean), ...examples.truth]),
-    },
+    residual: filterArcs(residual, (_source, _target, _weight, arc) => !isHidden[arc]),
+    examples: joinExamples(withTruth({ sources: hidden(sources), targets: hidden(targets) }, 1), examples),
   };
 }
 
 /**
- * Null if the graph can teach nothing. A hidden bridge would leave its ends with no path, and teach that far nodes
+ * Null if the graph has nothing to learn from. A hidden bridge would leave its ends with no path, and teach that far nodes
  * link, so only edges on cycles are hidden: a forest has none. A clique has no non-edges to tell them from.
  */
 export function holdOutEdges(graph: Csr, random: Random): EdgeHoldout | null {
@@ -100,15 +94,10 @@ export function holdOutLatest(graph: Csr, random: Random): EdgeHoldout | null {
 export function hideEarlierToo(latest: EdgeHoldout, random: Random): EdgeHoldout {
   const earlier = holdOutEdges({ ...latest.residual, times: undefined }, random);
   if (!earlier) return latest;
-  const [own, more] = [latest.examples, earlier.examples];
   return {
     residual: filterArcs(latest.residual, (source, target) => findArc(earlier.residual, source, target) >= 0),
-    examples: {
-      sources: Uint32Array.from([...own.sources, ...more.sources]),
-      targets: Uint32Array.from([...own.targets, ...more.targets]),
-      truth: Uint8Array.from([...own.truth, ...more.truth]),
-    },
-    scored: own.truth.length,
+    examples: joinExamples(latest.examples, earlier.examples),
+    scored: latest.examples.truth.length,
     isNearlyForest: false,
   };
 }

@@ -9,7 +9,7 @@ import { type FitLinksOptions, planFit, runFit } from "./fit-links.ts";
 import type { FittedLinks, HeldOutScores } from "./fitted.ts";
 import { LinkModel, linkOptions } from "./link-model.ts";
 import linksJob from "./links.job.ts";
-import { type Asking, askNodes, askPairs, type Link } from "./questions.ts";
+import { askNodes, askPairs, type Link, type LinkRequest } from "./questions.ts";
 
 type QuestionOptions = Partial<Settings<typeof linkOptions>> & {
   /** The nodes to find links for. Default: all. */
@@ -38,12 +38,16 @@ function workOf(question: LinkQuestion): number {
   return "pairs" in question ? WORK.pair * question.pairs.sources.length : WORK.node * question.nodes.length;
 }
 
-function predicted({ auc, heldOut }: FittedLinks, { read }: Asking, found: LinkAnswer): PredictedLinks {
+function predicted({ auc, heldOut }: FittedLinks, { read }: LinkRequest, found: LinkAnswer): PredictedLinks {
   return { auc, heldOut, [Symbol.iterator]: () => read(found) };
 }
 
 /** Checks the options of a question. The function that it gives checks the ids, once the graph is known. */
-export function checkQuestion({ nodes, pairs, ...given }: QuestionOptions): (graph: Graph, run: RunOptions) => Asking {
+export function checkQuestion({
+  nodes,
+  pairs,
+  ...given
+}: QuestionOptions): (graph: Graph, run: RunOptions) => LinkRequest {
   const { top, sourceType } = resolveOptions(linkOptions, given, "links");
   if (!pairs) return (graph) => askNodes(graph, nodes, top, sourceType);
   if (nodes || given.top !== undefined || sourceType !== undefined) {
@@ -56,16 +60,13 @@ export function checkQuestion({ nodes, pairs, ...given }: QuestionOptions): (gra
 /** The buffers in `transfer` are moved to the worker, and are of no use afterwards. */
 export async function answer(
   fitted: FittedLinks,
-  asking: Asking,
+  request: LinkRequest,
   run: RunOptions,
   transfer?: ArrayBuffer[],
 ): Promise<PredictedLinks> {
-  const { question } = asking;
-  return predicted(
-    fitted,
-    asking,
-    await runJob(linksJob, { fitted, question }, run, { work: workOf(question), transfer }),
-  );
+  const { question } = request;
+  const found = await runJob(linksJob, { fitted, question }, run, { work: workOf(question), transfer });
+  return predicted(fitted, request, found);
 }
 
 /** What of a model `question` needs. */
@@ -86,13 +87,13 @@ export async function links(input: GraphInput | LinkModel, options: LinksOptions
     const [run, method] = splitOptions(fitOptions);
     resolveOptions({}, method, "With a fitted model, links");
     const { idTable, fitted } = input.stored;
-    const asking = ask(new Graph(idTable, fitted.graph), run);
-    if (workOf(asking.question) > MOST_LOCAL_WORK) return answer(fitted, asking, run);
+    const request = ask(new Graph(idTable, fitted.graph), run);
+    if (workOf(request.question) > MOST_LOCAL_WORK) return answer(fitted, request, run);
     run.signal?.throwIfAborted();
-    return predicted(fitted, asking, input.answer(asking.question));
+    return predicted(fitted, request, input.answer(request.question));
   }
   const plan = await planFit(input, fitOptions, "links");
-  const asking = ask(plan.graph, plan.run);
-  const { fitted } = await runFit(plan, needsOf(asking.question, plan.graph));
-  return answer(fitted, asking, plan.run, [fitted.vectors.values.buffer as ArrayBuffer]);
+  const request = ask(plan.graph, plan.run);
+  const { fitted } = await runFit(plan, needsOf(request.question, plan.graph));
+  return answer(fitted, request, plan.run, [fitted.vectors.values.buffer as ArrayBuffer]);
 }

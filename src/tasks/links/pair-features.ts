@@ -1,4 +1,4 @@
-// What the link predictor knows of a pair: how the graph joins it, how busy its ends are, and how alike their vectors.
+// What the link predictor knows of a pair: how the graph joins it, the degrees of its ends, and how alike their vectors.
 
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { properArcs } from "../../core/graph/arcs.ts";
@@ -32,7 +32,7 @@ const PRIOR_WEIGHTS: Record<keyof typeof COLUMN, number> = {
  * The log-odds of a link on a graph with too few edges to learn from: a fixed mix of graph distance, resource
  * allocation, degree and cosine similarity. It was tuned on the seven link graphs of the EFGE paper.
  */
-export const PRIOR = { weights: new Float32Array(Object.keys(COLUMN).length), bias: 5 };
+const PRIOR = { weights: new Float32Array(Object.keys(COLUMN).length), bias: 5 };
 for (const [name, column] of Object.entries(COLUMN)) PRIOR.weights[column] = PRIOR_WEIGHTS[name as keyof typeof COLUMN];
 
 /** On CiteSeer's spanning tree, a classifier gives the cosine about this many times the correlation of linked nodes' features. */

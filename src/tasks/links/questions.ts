@@ -18,14 +18,19 @@ export interface Link {
   score: number;
 }
 
-export interface Asking {
+/** A question in node numbers, and how to turn its answer into ids. */
+export interface LinkRequest {
   question: LinkQuestion;
   read(answer: LinkAnswer): Iterator<Link>;
 }
 
 const MOST_LINKS = 2e8;
 
-export function askPairs(graph: Graph, given: Iterable<readonly [NodeId, NodeId]>, note: RunOptions["onNote"]): Asking {
+export function askPairs(
+  graph: Graph,
+  given: Iterable<readonly [NodeId, NodeId]>,
+  note: RunOptions["onNote"],
+): LinkRequest {
   const pairs = Array.from(given, ([u, v]) => [String(u), String(v)]);
   const [sources, targets] = [0, 1].map((end) => Int32Array.from(pairs, (pair) => findRow(graph, pair[end])));
   const isKnown = (_: unknown, i: number): boolean => sources[i] >= 0 && targets[i] >= 0;
@@ -73,7 +78,7 @@ export function askNodes(
   given: Iterable<NodeId> | undefined,
   wanted: number,
   sourceType?: string,
-): Asking {
+): LinkRequest {
   const nodes = sourcesOf(graph, given, sourceType);
   const top = Math.min(wanted, graph.nodeCount);
   if (nodes.length * top > MOST_LINKS) {

@@ -1,6 +1,7 @@
 // The names of the features by which candidates are ranked, in the order that the kernel writes them. Counts and sums are
 // logarithms to base 2, and a sum over paths is first divided by the largest among the source's candidates.
 
+import { strideOf } from "../../compute/linalg/matrix.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 import type { Linear } from "../../learn/classification/mlp.ts";
 
@@ -47,7 +48,7 @@ export function rankingFeatures({ directed, times }: Csr): RankingFeature[] {
 
 /** The floats in a row of features, with its padding. */
 export function rankingWidth(graph: Csr): number {
-  return 8 * Math.ceil(rankingFeatures(graph).length / 8);
+  return strideOf(rankingFeatures(graph).length);
 }
 
 function linear(graph: Csr, byName: Weights, bias: number): Linear {

@@ -8,16 +8,6 @@ import { quote } from "../../core/words.ts";
 /** A tree has two sides by accident. So has a graph with c independent cycles, about once in 2^c. */
 const CONVINCING_CYCLES = 12;
 
-/** How many edges can go without cutting a component in two. */
-function independentCycles(graph: Csr): number {
-  const { nodeCount, offsets, targets } = undirected(graph);
-  let edges = 0;
-  for (let node = 0; node < nodeCount; node++) {
-    for (let arc = offsets[node]; arc < offsets[node + 1] && targets[arc] < node; arc++) edges++;
-  }
-  return edges - nodeCount + components(graph).sizes.length;
-}
-
 /** The sides of a graph that is plainly bipartite, or null. The first node of each component is on the first side. */
 export function findSides(graph: Csr): NodeTypes | null {
   const { nodeCount, offsets, targets } = graph;
@@ -30,7 +20,8 @@ export function findSides(graph: Csr): NodeTypes | null {
     }
     if (sides.find(2 * node) === sides.find(2 * node + 1)) return null;
   }
-  if (independentCycles(graph) < CONVINCING_CYCLES) return null;
+  const cycles = undirected(graph).targets.length / 2 - nodeCount + components(graph).sizes.length;
+  if (cycles < CONVINCING_CYCLES) return null;
   return { names: ["first", "second"], of: new Uint16Array(nodeCount).map((_, node) => sides.find(2 * node) % 2) };
 }
 

@@ -3,8 +3,7 @@
 import type { Matrix } from "../../compute/linalg/matrix.ts";
 import { cross, multiply } from "../../compute/linalg/products.ts";
 import { symmetricEigen } from "../../compute/linalg/symmetric.ts";
-import type { Job } from "../../compute/worker/job.ts";
-import { defineJob } from "../../compute/worker/job.ts";
+import { defineJob, type Job } from "../../compute/worker/job.ts";
 import { Random } from "../../core/random.ts";
 import { allNeighbours, ROUGH, THOROUGH } from "../../learn/neighbours/all-neighbours.ts";
 import type { TopK } from "../../learn/neighbours/top-k.ts";

@@ -1,6 +1,7 @@
 import { type RunOptions, splitOptions } from "../../compute/worker/run.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { NodeId } from "../../core/graph/graph.ts";
+import { type ListLimits, listOfIds, resolveListOptions, type Scored } from "../../core/list-options.ts";
 import { named } from "../../core/option-names.ts";
 import { resolveOptions, type Settings, text } from "../../core/options.ts";
 import { quote } from "../../core/words.ts";
@@ -10,15 +11,7 @@ import { gatherRows } from "../../learn/vectors.ts";
 import { RECALL_TOP } from "./cells.job.ts";
 import type { IndexedNodes } from "./indexed-nodes.ts";
 import { IndexedVectors } from "./indexed-vectors.ts";
-import {
-  checkedVector,
-  type ListLimits,
-  listOfIds,
-  resolveListOptions,
-  type Scored,
-  searchOptions,
-  typeInId,
-} from "./query.ts";
+import { checkedVector, searchOptions, typeInId } from "./query.ts";
 
 /** An id, a list of ids, or a vector. */
 export type IndexQuery = NodeId | Iterable<NodeId> | Float32Array | Float64Array;

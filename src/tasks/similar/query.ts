@@ -2,22 +2,9 @@
 
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
-import type { NodeId } from "../../core/graph/graph.ts";
-import type { LabelsInput } from "../../core/labels-input.ts";
-import { toLabels } from "../../core/labels-input.ts";
+import { type LabelsInput, toLabels } from "../../core/labels-input.ts";
 import { named } from "../../core/option-names.ts";
-import {
-  choice,
-  flag,
-  integer,
-  type OptionSet,
-  real,
-  resolveOptions,
-  type Settings,
-  taskSeedOption,
-  text,
-  unknownOption,
-} from "../../core/options.ts";
+import { choice, flag, integer, real, taskSeedOption, text } from "../../core/options.ts";
 import { counted, quote } from "../../core/words.ts";
 import { firstUnusable } from "../../learn/vectors.ts";
 
@@ -36,40 +23,6 @@ export const searchOptions = {
 export interface GivenTypes {
   /** The type of each node, for `type`, where the embedding does not record it. */
   types?: LabelsInput;
-}
-
-export interface Scored {
-  id: string;
-  score: number;
-}
-
-export interface ListLimits {
-  /** Ids to leave out. Unknown ones are ignored. */
-  exclude?: NodeId | Iterable<NodeId>;
-  /** Keeps only the nodes for which it returns true. */
-  filter?: (id: string) => boolean;
-}
-
-/** `what` says what was expected, for the error. */
-export function listOfIds(ids: NodeId | Iterable<NodeId>, what: string): NodeId[] {
-  if (typeof ids === "string" || typeof ids === "number") return [ids];
-  if (typeof ids?.[Symbol.iterator] === "function") return Array.from(ids);
-  throw new NodevecError(`${what}, not ${ids === null ? "null" : typeof ids}.`);
-}
-
-/** As `resolveOptions`, for a function that also takes `ListLimits`. */
-export function resolveListOptions<Set extends OptionSet>(
-  set: Set,
-  { exclude = [], filter, ...given }: ListLimits,
-  owner: string,
-): Settings<Set> & Pick<ListLimits, "filter"> & { exclude: NodeId[] } {
-  const stray = Object.keys(given).find((name) => !Object.hasOwn(set, name));
-  if (stray) throw unknownOption(stray, [...Object.keys(set), "exclude", "filter"], owner);
-  if (filter !== undefined && typeof filter !== "function") {
-    throw new NodevecError(`${named("filter")} must be a function of an id.`);
-  }
-  const excluded = listOfIds(exclude, `${named("exclude")} must be a list of ids`);
-  return { ...resolveOptions(set, given, owner), filter, exclude: excluded };
 }
 
 /** The type in an id such as "user:42" of a bipartite graph. */

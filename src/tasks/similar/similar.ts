@@ -5,21 +5,14 @@ import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { rowsOfIds } from "../../core/find-rows.ts";
 import type { NodeId } from "../../core/graph/graph.ts";
+import type { Scored } from "../../core/list-options.ts";
 import { named } from "../../core/option-names.ts";
 import { resolveOptions, type Settings } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
 import { exactWork, noteLongSearch } from "../../learn/neighbours/exact-time.ts";
 import { EXACT_ROWS } from "../../learn/neighbours/ivf.ts";
 import type { TopK } from "../../learn/neighbours/top-k.ts";
-import {
-  checkedVector,
-  type GivenTypes,
-  indexOptions,
-  type Scored,
-  searchOptions,
-  typeFinder,
-  unknownType,
-} from "./query.ts";
+import { checkedVector, type GivenTypes, indexOptions, searchOptions, typeFinder, unknownType } from "./query.ts";
 import { blockRows, localServices, postedServices, rowsOf } from "./rows.ts";
 import similarJob, { type Search, searchExactly } from "./similar.job.ts";
 

@@ -4,7 +4,7 @@ import { withoutLoops } from "../../../src/core/graph/arcs.ts";
 import { plantedGraph } from "../../../src/core/graph/generators.ts";
 import { Random } from "../../../src/core/random.ts";
 import { Affiliations } from "../../../src/embed/communities/affiliations.ts";
-import { edgeLosses, findMoves } from "../../../src/embed/communities/moves.ts";
+import { edgeLosses, findMoves } from "../../../src/embed/communities/mergers.ts";
 import { embed } from "../../../src/embed/embed.ts";
 import { adjacency, slope } from "../../support/dense.ts";
 import { withJob } from "../../support/job.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { IdTable } from "../../../src/core/graph/ids.ts";
-import { matchLabels } from "../../../src/learn/classification/classes.ts";
+import { matchLabels } from "../../../src/learn/classification/match-labels.ts";
 import { likeliest } from "../../../src/learn/classification/scores.ts";
 
 test("thousands of classes are taken, unless nearly every node has its own", () => {

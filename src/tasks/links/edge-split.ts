@@ -13,7 +13,7 @@ export interface Examples extends Pairs {
   truth: Uint8Array;
 }
 
-/** Plain data: make it once, and score any number of recipes on it. Nodes keep their numbers. */
+/** Plain data: make it once, and score any number of methods on it. Nodes keep their numbers. */
 export interface LinkSplit {
   /** The graph to embed: without the hidden edges, and without self loops. */
   residual: Csr;
@@ -96,19 +96,24 @@ export function edgesOf({ sources, targets, truth }: Examples): Pairs {
   return { sources: sources.filter((_, i) => truth[i]), targets: targets.filter((_, i) => truth[i]) };
 }
 
+/** The examples of `a`, and then those of `b`. */
+export function joinExamples(a: Examples, b: Examples): Examples {
+  const { length } = a.truth;
+  const count = length + b.truth.length;
+  const both = { sources: new Uint32Array(count), targets: new Uint32Array(count), truth: new Uint8Array(count) };
+  for (const name of ["sources", "targets", "truth"] as const) {
+    both[name].set(a[name]);
+    both[name].set(b[name], length);
+  }
+  return both;
+}
+
+export function withTruth({ sources, targets }: Pairs, truth: 0 | 1): Examples {
+  return { sources, targets, truth: new Uint8Array(sources.length).fill(truth) };
+}
+
 export function examplesOf(edges: Pairs, nonEdges: Pairs): Examples {
-  const count = edges.sources.length + nonEdges.sources.length;
-  const join = (end: keyof Pairs): Uint32Array => {
-    const both = new Uint32Array(count);
-    both.set(edges[end]);
-    both.set(nonEdges[end], edges[end].length);
-    return both;
-  };
-  return {
-    sources: join("sources"),
-    targets: join("targets"),
-    truth: new Uint8Array(count).fill(1, 0, edges.sources.length),
-  };
+  return joinExamples(withTruth(edges, 1), withTruth(nonEdges, 0));
 }
 
 /**

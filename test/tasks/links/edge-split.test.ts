@@ -4,7 +4,7 @@ import { components } from "../../../src/core/graph/components.ts";
 import { findArc } from "../../../src/core/graph/csr.ts";
 import { Graph } from "../../../src/core/graph/graph.ts";
 import { Random } from "../../../src/core/random.ts";
-import { largestComponent, splitEdges } from "../../../src/tasks/evaluate-links/edge-split.ts";
+import { largestComponent, splitEdges } from "../../../src/tasks/links/edge-split.ts";
 
 const range = (count) => [...Array(count).keys()];
 const ring = (count) => range(count).map((i) => [i, (i + 1) % count]);

@@ -90,16 +90,11 @@ function closestPairs({ runtime, graph }: Affiliations, communities: Community[]
 export function edgeLosses(model: Affiliations, communities: Community[], moves: Move[]): number[] {
   const { runtime, graph, background } = model;
   const all = [...communities, EMPTY, ...moves.map(({ merged }) => merged)];
+  const strengths = all.map((community) => community.strengths);
   const empty = communities.length;
   const triples = moves.flatMap(({ parts }, index) => [parts[0], parts[1] ?? empty, empty + 1 + index]);
   return runtime.scoped(() => {
-    const rows = loadRows(
-      runtime,
-      toRows(
-        all,
-        all.map(({ strengths }) => strengths),
-      ),
-    );
+    const rows = loadRows(runtime, toRows(all, strengths));
     const losses = runtime.alloc(Float64Array, moves.length);
     runtime.parallel(
       "moveLosses",
