@@ -1,10 +1,11 @@
 // What `extend` and `embed --init` share.
-import { statSync } from "node:fs";
+
 import type { Command, OptionValues } from "commander";
 import type { Embedding } from "../core/embedding.ts";
 import { NodevecError } from "../core/errors.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { growthOptions } from "../embed/growth/growth.ts";
+import { kindAt } from "../node/paths.ts";
 import { addFlags } from "./flags.ts";
 import { loadGraph } from "./graph-flags.ts";
 
@@ -28,7 +29,7 @@ export async function loadGrownGraph(path: string, flags: OptionValues, model: E
   } catch (error) {
     const asksForSides = error instanceof NodevecError && error.cures.some(({ options }) => options.bipartite === true);
     // A pipe cannot be read again.
-    if (!asksForSides || !hasTwoSides(model) || !statSync(path, { throwIfNoEntry: false })?.isFile()) throw error;
+    if (!asksForSides || !hasTwoSides(model) || (await kindAt(path)) !== "file") throw error;
     return loadGraph(path, { ...flags, bipartite: true });
   }
 }

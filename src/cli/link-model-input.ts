@@ -1,11 +1,12 @@
 // Telling a saved link model from a graph, where a command takes either.
-import { stat } from "node:fs/promises";
+
 import type { Command } from "commander";
 import { NodevecError } from "../core/errors.ts";
 import { peek, usingBytes } from "../io/bytes.ts";
 import { isSafetensors } from "../io/foreign.ts";
 import { extensionOf } from "../io/text.ts";
 import { rawBytes } from "../node/input.ts";
+import { kindAt } from "../node/paths.ts";
 
 /** The flags that ask a model something or say where files are. The others say how to read a graph and fit it. */
 const OF_QUESTIONS = [
@@ -26,7 +27,7 @@ const OF_QUESTIONS = [
 /** By its name or else its start. A pipe can be read only once, so it goes by its name alone. */
 export async function isModelFile(path: string): Promise<boolean> {
   if (extensionOf(path) === "safetensors") return true;
-  if (path === "-" || !(await stat(path).catch(() => undefined))?.isFile()) return false;
+  if ((await kindAt(path)) !== "file") return false;
   return usingBytes(rawBytes(path), path, undefined, async (bytes) => isSafetensors((await peek(bytes, 9))[0]));
 }
 

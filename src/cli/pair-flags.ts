@@ -1,6 +1,6 @@
 import type { Command, OptionValues } from "commander";
 import type { Graph } from "../core/graph/graph.ts";
-import { readPairs } from "../node/read-graph.ts";
+import { readPairs } from "../node/read-pairs.ts";
 import { renamingCures } from "./flags.ts";
 import { sheetFor } from "./sheet-flag.ts";
 import { terminal } from "./terminal.ts";

@@ -6,7 +6,7 @@ import { isatty } from "node:tty";
 import type { SingleBar } from "cli-progress";
 import { type Progress, type RunOptions, usage } from "../compute/worker/run.ts";
 import { NodevecError } from "../core/errors.ts";
-import { type Reading, StageClock } from "./stages.ts";
+import { StageClock, type Times } from "./stages.ts";
 
 const STEPS = 1000;
 const controller = new AbortController();
@@ -67,7 +67,7 @@ export function note(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-function now(): Reading {
+function now(): Times {
   return { seconds: performance.now() / 1000, ...usage };
 }
 

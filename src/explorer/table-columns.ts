@@ -6,8 +6,7 @@ import { isNumberColumn, type NodeColumn, type TextColumn, valueAt } from "../co
 import { matchRows } from "../core/node-table/match-rows.ts";
 import type { NodeTable } from "../core/node-table.ts";
 import { named } from "../core/option-names.ts";
-import { counted, quote, splitName } from "../core/words.ts";
-import { listed } from "../io/table/names.ts";
+import { counted, listed, quote, splitName } from "../core/words.ts";
 import { columnOf } from "./columns.ts";
 import { isNameLike } from "./naming.ts";
 import { type Column, spelt } from "./scene.ts";

@@ -9,7 +9,19 @@ export type Chunks = AsyncIterable<Uint8Array>;
 /** The content of a file. A string is the text itself, not a path. */
 export type ByteSource = string | Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | Chunks;
 
-const PIECE = 1 << 18;
+/** The longest chunk that a reader is handed. */
+const CHUNK_BYTES = 1 << 18;
+/** The checksum of a link model is taken over pieces of this size, so it must not change. */
+export const PIECE_BYTES = 1 << 20;
+
+/** The bytes of an array, uncopied. One view would not do: Node 20 has none longer than 4 GiB. */
+export function* piecesOf(
+  { buffer, byteOffset, byteLength }: ArrayBufferView,
+  size: number = PIECE_BYTES,
+): Generator<Uint8Array> {
+  for (let at = 0; at < byteLength; at += size)
+    yield new Uint8Array(buffer, byteOffset + at, Math.min(size, byteLength - at));
+}
 
 export function concatenate(parts: Uint8Array[]): Uint8Array {
   if (parts.length === 1) return parts[0];
@@ -89,20 +101,19 @@ async function* drained(reader: ReadableStreamDefaultReader<Uint8Array>): Chunks
   }
 }
 
-async function* piecesOf(source: ByteSource): AsyncIterable<string | Uint8Array | ArrayBuffer> {
+async function* partsOf(source: ByteSource): AsyncIterable<string | Uint8Array | ArrayBuffer> {
   if (typeof source === "string" || source instanceof ArrayBuffer || ArrayBuffer.isView(source)) yield source;
-  else if ("stream" in source) yield* piecesOf(source.stream());
+  else if ("stream" in source) yield* partsOf(source.stream());
   else yield* "getReader" in source ? drained(source.getReader()) : source;
 }
 
 async function* chunksOf(source: ByteSource, signal?: AbortSignal): Chunks {
-  for await (const piece of piecesOf(source)) {
-    const data = typeof piece === "string" ? new TextEncoder().encode(piece) : piece;
-    // A plain view, so that hot loops meet one kind of array and never a Buffer.
-    const { buffer, byteOffset, byteLength } = ArrayBuffer.isView(data) ? data : new Uint8Array(data);
-    for (let at = 0; at < byteLength; at += PIECE) {
+  for await (const part of partsOf(source)) {
+    const data = typeof part === "string" ? new TextEncoder().encode(part) : part;
+    // A piece is a plain view, so hot loops meet one kind of array and never a Buffer.
+    for (const chunk of piecesOf(ArrayBuffer.isView(data) ? data : new Uint8Array(data), CHUNK_BYTES)) {
       signal?.throwIfAborted();
-      yield new Uint8Array(buffer, byteOffset + at, Math.min(PIECE, byteLength - at));
+      yield chunk;
     }
   }
 }

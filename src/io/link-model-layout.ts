@@ -9,7 +9,7 @@ import { MEMBERS, MlpLayout } from "../learn/classification/mlp.ts";
 import { rankingCount, SPLITS, type StoredLinks } from "../tasks/links/fitted.ts";
 import { pairColumns } from "../tasks/links/pair-features.ts";
 import { rankingWidth } from "../tasks/links/ranking-features.ts";
-import { type Chunks, concatenate, peek } from "./bytes.ts";
+import { type Chunks, concatenate, peek, piecesOf } from "./bytes.ts";
 import { ByteReader } from "./embedding/byte-reader.ts";
 import {
   checkVersion,
@@ -20,8 +20,8 @@ import {
   typesOf,
   unpackIds,
 } from "./embedding/safetensors.ts";
-import { damaged, encodeHeader, parseJson, readHeader } from "./embedding/safetensors-layout.ts";
-import { rawBytes, utf8 } from "./embedding/writing.ts";
+import { damaged, encodeHeader, parseChecked, readHeader } from "./embedding/safetensors-layout.ts";
+import { utf8 } from "./embedding/writing.ts";
 import { isSafetensors } from "./foreign.ts";
 
 const VERSION = 1;
@@ -51,7 +51,7 @@ async function checksumOf({ types, details }: Record<string, string | undefined>
   const digests = [
     await digest(utf8(JSON.stringify([types, details, sorted.map(([name, { shape }]) => [name, shape])]))),
   ];
-  for (const [, { data }] of sorted) digests.push(...(await Promise.all(Array.from(rawBytes(data), digest))));
+  for (const [, { data }] of sorted) digests.push(...(await Promise.all(Array.from(piecesOf(data), digest))));
   return Array.from(await digest(concatenate(digests)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
@@ -87,7 +87,7 @@ export async function encodeStored(stored: StoredLinks): Promise<Uint8Array[]> {
     details: JSON.stringify(details),
   };
   const metadata = { nodevec_links: String(VERSION), ...described, checksum: await checksumOf(described, tensors) };
-  return [encodeHeader(metadata, entries), ...[...tensors.values()].flatMap(({ data }) => [...rawBytes(data)])];
+  return [encodeHeader(metadata, entries), ...[...tensors.values()].flatMap(({ data }) => [...piecesOf(data)])];
 }
 
 /** Whether every row lies within the targets, and lists distinct nodes in order. Kernels check no bounds. */
@@ -108,7 +108,7 @@ function storedOf(name: string, metadata: Record<string, string>, tensors: Tenso
     if (data && data.length === (length ?? data.length) && data instanceof Type) return data;
     throw damaged(name, `the tensor ${quote(key)} is missing, or has the wrong type or size`);
   };
-  const { directed, byPopularity, auc, heldOut } = parseJson(name, "its details", detailsSchema, metadata.details);
+  const { directed, byPopularity, auc, heldOut } = parseChecked(name, "its details", detailsSchema, metadata.details);
   const [nodeCount = 0, dimensions = 0] = tensors.get("vectors")?.shape ?? [];
   const vectors = { values: list("vectors", Float32Array, nodeCount * dimensions || -1), dimensions };
   const targets = list("graph.targets", Uint32Array);

@@ -10,7 +10,7 @@ import { named, type OptionValue } from "../core/option-names.ts";
 import { freshSeed } from "../core/random.ts";
 import type { Subject } from "../embed/embed.ts";
 import { type MethodConfig, type MethodOptions, methodOf, methodsThat } from "../embed/methods/config.ts";
-import { rawBytes } from "../io/embedding/writing.ts";
+import { piecesOf } from "../io/bytes.ts";
 import { startAgain } from "./checkpoint-file.ts";
 
 /** The code that made a checkpoint. Another build may have other defaults, and may compute other bytes. */
@@ -41,7 +41,7 @@ function hashOfIds(ids: IdTable): number {
 }
 
 function absorb(hash: Hash, value: unknown): Hash {
-  if (ArrayBuffer.isView(value)) for (const piece of rawBytes(value)) hash.update(piece);
+  if (ArrayBuffer.isView(value)) for (const piece of piecesOf(value)) hash.update(piece);
   else if (value instanceof IdTable) absorb(hash, hashOfIds(value));
   else if (typeof value !== "object" || value === null) hash.update(`${value},`);
   else

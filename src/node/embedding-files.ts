@@ -1,4 +1,4 @@
-import { mkdir, rmdir, stat } from "node:fs/promises";
+import { mkdir, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Embedding } from "../core/embedding.ts";
 import { NodevecError } from "../core/errors.ts";
@@ -9,15 +9,11 @@ import { type EmbeddingFormat, formats, idsPathFor } from "../io/embedding/forma
 import type { EmbeddingSource, ReadEmbeddingOptions } from "../io/embedding/parse.ts";
 import { inputName, inputOf, openBytes } from "./input.ts";
 import { checkWritable, isStdout, type WriteOptions, writeTogether } from "./output.ts";
+import { kindAt } from "./paths.ts";
 
 export interface ReadEmbeddingFileOptions extends ReadEmbeddingOptions {
   /** For a matrix without ids: the path of its list of ids. Default: NAME.ids.txt beside it. */
   ids?: string;
-}
-
-async function kindAt(path: string): Promise<"file" | "folder" | "other" | undefined> {
-  const found = await stat(path).catch(() => undefined);
-  return found && (found.isFile() ? "file" : found.isDirectory() ? "folder" : "other");
 }
 
 /** The vectors in `path`, if it is a folder of the projector. */

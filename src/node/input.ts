@@ -1,7 +1,8 @@
-import { open, stat } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { NodevecError } from "../core/errors.ts";
 import { bytesOf, type Chunks } from "../io/bytes.ts";
 import type { TableFile } from "../io/table-text.ts";
+import { kindAt } from "./paths.ts";
 
 /** The first read is short, as most files are. */
 const [FIRST_CHUNK, CHUNK] = [1 << 14, 1 << 18];
@@ -76,8 +77,7 @@ export function rawBytes(path: string, signal?: AbortSignal): Chunks {
 
 /** Lets stdin or a pipe be read more than once, by holding it in memory. */
 export async function keepInput(path: string, signal?: AbortSignal): Promise<void> {
-  const found = path === "-" ? undefined : await stat(path).catch(() => undefined);
-  if (path !== "-" && (!found || found.isFile() || found.isDirectory())) return;
+  if ((await kindAt(path)) !== "other") return;
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   for await (const chunk of rawBytes(path, signal)) chunks.push(chunk as Uint8Array<ArrayBuffer>);
   kept.set(path, new Blob(chunks));

@@ -5,12 +5,12 @@ import { type Collection, CollectionBuilder, describeCollection } from "../core/
 import type { Csr } from "../core/graph/csr.ts";
 import { named } from "../core/option-names.ts";
 import { flag, type Settings, text } from "../core/options.ts";
-import { counted, quote } from "../core/words.ts";
-import { LabelSurvey, RecordLabels } from "../io/record-labels.ts";
-import { listed } from "../io/table/names.ts";
-import { parseTu, type TuFiles } from "../io/tu.ts";
+import { counted, listed, quote } from "../core/words.ts";
+import { LabelSurvey, RecordLabels } from "../io/collection/record-labels.ts";
+import { parseTu, type TuFiles } from "../io/collection/tu.ts";
+import { isFolder, type Listing, listFolder } from "./paths.ts";
 import { type ReadGraphOptions, readGraph } from "./read-graph.ts";
-import { findTuFiles, isFolder, type Listing, listFolder } from "./tu-folder.ts";
+import { findTuFiles } from "./tu-folder.ts";
 
 export const collectionOptions = {
   edgeType: text(undefined, "the edge attribute that holds each edge's label, in a folder of graph files"),

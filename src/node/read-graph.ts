@@ -3,7 +3,6 @@ import type { Graph } from "../core/graph/graph.ts";
 import { nodeTypes } from "../core/graph/labels.ts";
 import { named } from "../core/option-names.ts";
 import { type ParseGraphOptions, parseGraph } from "../io/graph/parse.ts";
-import type { ParsePairsOptions } from "../io/pairs.ts";
 import { isWorkbookName } from "../io/text.ts";
 import { inputOf, rawBytes } from "./input.ts";
 
@@ -31,13 +30,4 @@ export async function readGraph(path: string, { types, ...options }: ReadGraphOp
   };
   const values = await parseNodeValues(rawBytes(types, signal), how, AS_TYPES);
   return graph.withTypes(nodeTypes(graph.idTable, (id) => values.get(id) ?? [], how.name));
-}
-
-/** The pairs of ids in a table, in its order and with its repeats. */
-export async function readPairs(
-  path: string,
-  options: Omit<ParsePairsOptions, "name"> = {},
-): Promise<[string, string][]> {
-  const { parsePairs } = await import("../io/pairs.ts");
-  return parsePairs(rawBytes(path, options.signal), { ...options, ...inputOf(path) });
 }

@@ -2,7 +2,8 @@ import type { Labels } from "../core/graph/labels.ts";
 import { type ParseLabelsOptions, parseLabels } from "../io/labels.ts";
 import { inputOf, rawBytes } from "./input.ts";
 import { listParts } from "./parquet-parts.ts";
-import { isFolder, readTuLabels } from "./tu-folder.ts";
+import { isFolder } from "./paths.ts";
+import { readTuLabels } from "./tu-folder.ts";
 
 export type ReadLabelsOptions = Omit<ParseLabelsOptions, "name">;
 

@@ -1,32 +1,10 @@
-import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { NodevecError } from "../core/errors.ts";
 import type { Labels } from "../core/graph/labels.ts";
 import { quote } from "../core/words.ts";
-import { parseTuLabels, type TuFile, type TuFiles } from "../io/tu.ts";
+import { parseTuLabels, type TuFile, type TuFiles } from "../io/collection/tu.ts";
 import { openBytes } from "./input.ts";
-
-export function isFolder(path: string): Promise<boolean> {
-  return stat(path).then(
-    (found) => found.isDirectory(),
-    () => false,
-  );
-}
-
-export interface Listing {
-  files: string[];
-  folders: string[];
-}
-
-/** The names in a folder, without the hidden ones. */
-export async function listFolder(folder: string): Promise<Listing> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((cause: NodeJS.ErrnoException) => {
-    throw new NodevecError(`${folder}: the folder cannot be listed (${cause.code}). Check its permissions.`, { cause });
-  });
-  const named = (isDirectory: boolean): string[] =>
-    entries.filter((entry) => entry.isDirectory() === isDirectory && entry.name[0] !== ".").map(({ name }) => name);
-  return { files: named(false), folders: named(true) };
-}
+import { listFolder } from "./paths.ts";
 
 /** The files of a folder in the TU layout, or undefined if it has another. */
 export function findTuFiles(

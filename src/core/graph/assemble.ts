@@ -138,13 +138,13 @@ class Assembler {
     const timed = this.blocks.every(({ times }) => times);
     const all = entries(total, weighted, timed);
     for (const block of this.blocks) this.place(block, all);
-    const spare = entries(largest, weighted, timed);
+    const scratch = entries(largest, weighted, timed);
     const digitBits = Math.ceil((this.keyBits + this.rowBits) / 3);
     const counts = new Int32Array(3 << digitBits);
     cursors.forEach((end, bucket) => {
       const own = part(all, cursors[bucket - 1] ?? 0, end);
       if (own.keys.length === 0) return;
-      const sorted = part(spare, 0, own.keys.length);
+      const sorted = part(scratch, 0, own.keys.length);
       radixSort(own, sorted, digitBits, counts);
       this.merge(sorted, bucket << this.rowBits, all);
     });

@@ -57,14 +57,14 @@ const table = {
     title: "CSV",
     extensions: ["csv"],
     refuses: NOT_EMPTY,
-    writer: async () => (await import("./table.ts")).writeCsv,
+    writer: async () => (await import("./table-writer.ts")).writeCsv,
     reader: () => tableReader("csv"),
   },
   tsv: {
     title: "TSV",
     extensions: ["tsv", "tab"],
     refuses: NOT_EMPTY,
-    writer: async () => (await import("./table.ts")).writeTsv,
+    writer: async () => (await import("./table-writer.ts")).writeTsv,
     reader: () => tableReader("tsv"),
   },
   jsonl: {

@@ -4,7 +4,7 @@ import { NodevecError } from "../../core/errors.ts";
 import type { NodeTypes } from "../../core/graph/csr.ts";
 import { IdTable } from "../../core/graph/ids.ts";
 import { type Chunks, peek, startsWith } from "../bytes.ts";
-import { eachLine } from "../lines.ts";
+import { eachLine } from "../table/scanner.ts";
 import { isIdName } from "./columns.ts";
 import { atLine, RowIds } from "./reading.ts";
 

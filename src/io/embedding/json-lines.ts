@@ -4,8 +4,8 @@ import type { RunOptions } from "../../compute/worker/run.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { Chunks } from "../bytes.ts";
-import { type Item, isItem, parseJson } from "../graph/json-items.ts";
-import { eachLine } from "../lines.ts";
+import { isObject, type JsonObject, parseJson } from "../json.ts";
+import { eachLine } from "../table/scanner.ts";
 import { atLine, noRows, type Parsed, type ReadContext } from "./reading.ts";
 import { RecordRows } from "./records.ts";
 import { type Content, textRows } from "./writing.ts";
@@ -22,11 +22,12 @@ function isRounded(value: unknown): boolean {
   return Number.isInteger(value) && !Number.isSafeInteger(value);
 }
 
-function parseObject(text: string, where: string): Item {
+function parseObject(text: string, where: string): JsonObject {
   try {
     const value = JSON.parse(text);
     // Keeping every digit of a long id is slow, so it is done only where there is one.
-    if (isItem(value)) return Object.values(value).some(isRounded) ? (parseJson(text, where, 0) as Item) : value;
+    if (isObject(value))
+      return Object.values(value).some(isRounded) ? (parseJson(text, where, 0) as JsonObject) : value;
   } catch {
     // The parser's own message quotes the line, which may be very long.
   }

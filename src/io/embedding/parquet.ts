@@ -78,7 +78,7 @@ export async function write(embedding: Embedding, run: RunOptions): Promise<Cont
 }
 
 export async function read(chunks: Chunks, context: ReadContext): Promise<Parsed> {
-  const table = await (await import("../parquet-file.ts")).ParquetTable.open(chunks, context);
+  const table = await (await import("../converters/parquet.ts")).ParquetTable.open(chunks, context);
   const where = atRow(context.name);
   let rows: RecordRows | undefined;
   let row = 0;

@@ -52,7 +52,7 @@ export async function openVectors(
   let [head, all] = await peek(chunks, HEAD_BYTES);
   if (head.length === 0) throw new NodevecError(`${name}: the file is empty.`);
   if (isWorkbook(binaryText(head.subarray(0, FOREIGN_BYTES)), extensionOf(name))) {
-    const { workbookTable } = await import("../workbook.ts");
+    const { workbookTable } = await import("../converters/workbook.ts");
     const onNote = (note: string): void => options.onNote?.(`${name}: ${note}`);
     const { text } = await workbookTable(all, { ...options, name, onNote, sheetNames: /vector|embedding/i });
     return openVectors(text, name, { format: "tsv" });

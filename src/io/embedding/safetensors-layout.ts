@@ -38,7 +38,7 @@ export function damaged(name: string, cause: string): NodevecError {
 }
 
 /** `text` as JSON of the given form. `what` names it in the error. */
-export function parseJson<Value>(
+export function parseChecked<Value>(
   name: string,
   what: string,
   schema: v.GenericSchema<unknown, Value>,
@@ -72,7 +72,7 @@ export async function readHeader(reader: ByteReader): Promise<[metadata: Record<
   const [length] = await reader.fill(new BigUint64Array(1), "its header");
   if (length > MOST_HEADER_BYTES) throw damaged(reader.name, "it does not start with the length of a header");
   const text = new TextDecoder().decode(await reader.fill(new Uint8Array(Number(length)), "its header"));
-  const { __metadata__: metadata, ...tensors } = parseJson(reader.name, "its header", headerSchema, text);
+  const { __metadata__: metadata, ...tensors } = parseChecked(reader.name, "its header", headerSchema, text);
   const sorted = Object.entries(tensors).sort(
     ([, { data_offsets: a }], [, { data_offsets: b }]) => a[0] - b[0] || a[1] - b[1],
   );

@@ -8,6 +8,7 @@ import type { NodeTypes } from "../../core/graph/csr.ts";
 import type { IdTable } from "../../core/graph/ids.ts";
 import { quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
+import { piecesOf } from "../bytes.ts";
 import { ByteReader, FLOAT_KINDS, type MatrixLayout, readMatrix } from "./byte-reader.ts";
 import { allocate, atRow, type Parsed, type ReadContext, RowIds } from "./reading.ts";
 import {
@@ -17,10 +18,10 @@ import {
   type Entry,
   encodeHeader,
   lengthOf,
-  parseJson,
+  parseChecked,
   readHeader,
 } from "./safetensors-layout.ts";
-import { type Content, rawBytes, rawVectors } from "./writing.ts";
+import { type Content, rawVectors } from "./writing.ts";
 
 /** Version 2 adds node features. A model without them is written as version 1, which more programs read. */
 const VERSION = 2;
@@ -75,7 +76,7 @@ function* content(embedding: Embedding, run: RunOptions): Content {
     }),
   };
   yield encodeHeader(metadata, entries);
-  for (const [name, { data }] of tensors) yield* name === "vectors" ? rawVectors(embedding, run) : rawBytes(data);
+  for (const [name, { data }] of tensors) yield* name === "vectors" ? rawVectors(embedding, run) : piecesOf(data);
 }
 
 export function write(embedding: Embedding, run: RunOptions): Content[] {
@@ -159,7 +160,7 @@ export function typesOf(
 ): NodeTypes | null {
   const of = tensors.get("types")?.data;
   if (!of && metadata.types === undefined) return null;
-  const names = parseJson(name, "its list of types", v.array(v.string()), metadata.types);
+  const names = parseChecked(name, "its list of types", v.array(v.string()), metadata.types);
   if (of instanceof Uint16Array && of.length === rows && of.every((type) => type < names.length)) return { names, of };
   throw damaged(name, "its types do not match its vectors");
 }
@@ -167,7 +168,7 @@ export function typesOf(
 function modelOf(name: string, metadata: Record<string, string>, tensors: Tensors): Model | null {
   if (metadata.method === undefined) return null;
   const settings = (key: string): Model["options"] =>
-    parseJson(name, `its ${key}`, v.record(v.string(), v.any()), metadata[key]);
+    parseChecked(name, `its ${key}`, v.record(v.string(), v.any()), metadata[key]);
   const own = [...tensors].filter(([key]) => key.startsWith(MODEL_PREFIX));
   return {
     method: metadata.method,

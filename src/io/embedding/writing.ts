@@ -4,6 +4,7 @@ import type { RunOptions } from "../../compute/worker/run.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { quote } from "../../core/words.ts";
+import { PIECE_BYTES, piecesOf } from "../bytes.ts";
 import { firstNonFinite } from "./finite.ts";
 import { type FloatText, loadFloatText } from "./float-text.ts";
 
@@ -17,7 +18,6 @@ type Blocks = Iterable<[start: number, end: number]>;
 const BLOCK_NUMBERS = 1 << 15;
 /** Below this, writing is over before a progress bar could be read. */
 const PROGRESS_NUMBERS = 1 << 23;
-const PIECE_BYTES = 1 << 20;
 
 export const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
@@ -48,18 +48,11 @@ export function* rowBlocks(embedding: Embedding, run: RunOptions, numbers: numbe
   }
 }
 
-/** The bytes of an array, uncopied. One view would not do: Node 20 has none longer than 4 GiB. */
-export function* rawBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): Content {
-  for (let at = 0; at < byteLength; at += PIECE_BYTES) {
-    yield new Uint8Array(buffer, byteOffset + at, Math.min(PIECE_BYTES, byteLength - at));
-  }
-}
-
 /** The matrix as little-endian float32, row after row. */
 export function* rawVectors(embedding: Embedding, run: RunOptions): Content {
   const { vectors, dimensions } = embedding;
   for (const [start, end] of rowBlocks(embedding, run, PIECE_BYTES / 4)) {
-    yield* rawBytes(vectors.subarray(start * dimensions, end * dimensions));
+    yield* piecesOf(vectors.subarray(start * dimensions, end * dimensions));
   }
 }
 

@@ -1,16 +1,8 @@
 // A table of edges in text: CSV, TSV and the like, with the habits of SNAP, KONECT, Gephi, STRING, networkx and R.
-import { counted, quote } from "../../core/words.ts";
+import { counted, listed, quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
 import type { HeaderRules } from "../table/header.ts";
-import {
-  areNumberedPair,
-  listed,
-  MEASURE_RANK,
-  NAMED_COLUMNS,
-  namePairs,
-  namesAnId,
-  weightRank,
-} from "../table/names.ts";
+import { areNumberedPair, MEASURE_RANK, NAMED_COLUMNS, namePairs, namesAnId, weightRank } from "../table/names.ts";
 import { isNumeric } from "../table/numbers.ts";
 import { type Sample, usualWidth } from "../table/sample.ts";
 import { BLANKS } from "../table/scanner.ts";
@@ -18,7 +10,7 @@ import { Table } from "../table/table.ts";
 import { checkAllNumbers } from "./edge-table/all-numbers.ts";
 import { askAboutBaskets } from "./edge-table/baskets.ts";
 import { EdgeRows } from "./edge-table/edge-rows.ts";
-import { type EdgeTable, TELLING_ROWS } from "./edge-table/edge-table.ts";
+import { type EdgeTable, ENOUGH_ROWS } from "./edge-table/edge-table.ts";
 import { namedEnds } from "./edge-table/ends.ts";
 import { checkFirstRow, HEADER_CURES } from "./edge-table/first-row.ts";
 import { endsByValues } from "./edge-table/headerless-ends.ts";
@@ -59,10 +51,10 @@ export function edgeHeaderRules({
     if (cells.slice(0, NAMED_COLUMNS).filter((cell) => /^\D{3,}$/.test(cell) && namesAnId(cell)).length > 1)
       return "likely";
     const isNumbered = (own: string[]): boolean => areNumberedPair(own[0], own[1] ?? "");
-    if (isNumbered(cells) && below.length >= TELLING_ROWS && !below.some((row) => isNumbered(row.cells)))
+    if (isNumbered(cells) && below.length >= ENOUGH_ROWS && !below.some((row) => isNumbered(row.cells)))
       return "likely";
     const isRole = /^(relation|type|sign|date|time(stamp)?)$/i.test(cells[2] ?? "");
-    if (isRole && below.length >= TELLING_ROWS && below.every((row) => row.cells[2] !== cells[2])) return "likely";
+    if (isRole && below.length >= ENOUGH_ROWS && below.every((row) => row.cells[2] !== cells[2])) return "likely";
     const rank = cells.length === 3 && cells[2].length > 2 ? weightRank(cells[2]) : -1;
     return rank >= 0 && rank < MEASURE_RANK ? "likely" : undefined;
   };
@@ -106,10 +98,10 @@ function checkSurroundings(reading: Reading, table: Table, banner: Banner): void
   if (table.titles.length > 0) notes.push(`skipped ${counted(table.titles.length, "line")} of title`);
 }
 
-/** The most cells that a row may have. `isOpen` says that the ends were taken for want of anything that names them. */
-function widthOf({ header, rows, width }: Sample, isOpen: boolean, byBlanks: boolean): number {
+/** The most cells that a row may have. */
+function widthOf({ header, rows, width }: Sample, areEndsGuessed: boolean, byBlanks: boolean): number {
   const usual = usualWidth(rows);
-  if (!header) return isOpen ? Math.max(byBlanks ? usual : width, 3) : Infinity;
+  if (!header) return areEndsGuessed ? Math.max(byBlanks ? usual : width, 3) : Infinity;
   // The last name may stand for a list of features, as in JODIE's files. A stray decimal comma adds only one cell.
   return usual > header.length + 1 && rows.every(({ cells }) => cells.length === usual) ? usual : header.length;
 }
@@ -122,21 +114,21 @@ async function readEdges(table: Table, edges: EdgeTable, isKonect: boolean): Pro
   const thirds = sample.header ? [] : sample.values(2);
   const hasDicts = thirds.length > 0 && thirds.every((cell) => cell.startsWith("{"));
   const named = hasDicts && !settings.source && !settings.target ? undefined : namedEnds(edges);
-  const isOpen = !named && !isStated && !hasDicts;
-  const ends = named ?? (isOpen ? endsByValues(edges) : [0, 1]);
+  const areEndsGuessed = !named && !isStated && !hasDicts;
+  const ends = named ?? (areEndsGuessed ? endsByValues(edges) : [0, 1]);
   const areFirst = ends[0] === 0 && ends[1] === 1;
-  if (isOpen && areFirst && !settings.weighted && settings.weight === undefined && !settings.time)
+  if (areEndsGuessed && areFirst && !settings.weighted && settings.weight === undefined && !settings.time)
     askAboutNeighbours(edges, byBlanks);
   askAboutBaskets(edges, ends);
   const hints = { hasDicts, isKonect, hasCountLine: countLines(table).length > 0 };
   const roles = chooseRoles(edges, ends, hints);
-  const rows = new EdgeRows(edges, roles, { width: widthOf(sample, isOpen, byBlanks), ...hints });
+  const rows = new EdgeRows(edges, roles, { width: widthOf(sample, areEndsGuessed, byBlanks), ...hints });
   await table.read(
     (row) => rows.add(row),
     (row) => rows.flush(row),
   );
   rows.finish();
-  if (isOpen && areFirst && sample.width > 2) checkAllNumbers(edges, roles);
+  if (areEndsGuessed && areFirst && sample.width > 2) checkAllNumbers(edges, roles);
   if (!sample.header && settings.header === undefined && areFirst && sample.rows.length > 0 && !settings.relation) {
     reading.checkGraph = (csr) => checkFirstRow(edges, byBlanks, csr);
   }

@@ -98,7 +98,7 @@ export const formats = byName({
     signature: ({ text, extension }) =>
       /^(\{.*\}[ \t]*[\r\n]\s*\{|\[.*\][ \t]*[\r\n]\s*\[)/.test(text) ||
       (/^(jsonl|ndjson)$/.test(extension) && !/^\[\s*\{|"(nodes|links|edges)"\s*:\s*\[/.test(text)),
-    table: async () => (await import("../json-lines.ts")).jsonLinesTable,
+    table: async () => (await import("../converters/json.ts")).jsonLinesTable,
   },
   json: {
     extensions: ["json"],
@@ -110,13 +110,13 @@ export const formats = byName({
     signature: ({ text }) => text.startsWith("PAR1\x15"),
     extensions: ["parquet"],
     isBinary: true,
-    table: async () => (await import("../parquet-file.ts")).parquetTable,
+    table: async () => (await import("../converters/parquet.ts")).parquetTable,
     reader: async () => (await import("./parquet.ts")).readParquet,
   },
   xlsx: {
     signature: ({ text, extension }) => isWorkbook(text, extension),
     isBinary: true,
-    table: async () => (await import("../workbook.ts")).workbookTable,
+    table: async () => (await import("../converters/workbook.ts")).workbookTable,
   },
   mat: {
     signature: /^MATLAB .*\0/s,

@@ -1,4 +1,4 @@
-// GEXF, Gephi's format. Times are ignored: a dynamic graph is read as the union of its states.
+// GEXF, Gephi's format. A dynamic graph is read as the union of its states, and an edge's start is its time.
 import type { Chunks } from "../bytes.ts";
 import type { Fields } from "./attributes.ts";
 import type { Reading } from "./reading.ts";

@@ -1,5 +1,5 @@
 // Cuts the long lists out of a JSON document and parses them item by item, so that no string holds the whole file.
-import { quote } from "../../core/words.ts";
+import { parseJson } from "../json.ts";
 import { MAX_DEPTH, MAX_LINE } from "../limits.ts";
 import { faultAt } from "../text.ts";
 
@@ -10,29 +10,6 @@ const TAIL = 100;
 const LIST_KEY = /"(nodes|links|edges|rels|elements)"\s*:\s*\[$/;
 /** Cytoscape keeps its lists one level down. */
 const WRAPPER_KEY = /"elements"\s*:\s*\{$/;
-/** What JSON.parse would round or refuse: long whole numbers, which may be ids, and Python's NaN and Infinity. */
-const FRAGILE = /\d{16}|NaN|Infinity/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?Infinity|NaN|-?\d[\d.eE+-]*/g;
-
-function keptAsText(token: string): string {
-  return /^-?(\d{16,}|NaN|Infinity)$/.test(token) ? `"${token}"` : token;
-}
-
-/** Long whole numbers come back as text, with every digit. */
-export function parseJson(text: string, name: string, line: number): unknown {
-  try {
-    return JSON.parse(FRAGILE.test(text) ? text.replace(TOKEN, keptAsText) : text);
-  } catch (error) {
-    const cause = (error as Error).message.replace(/(, [."]| in JSON| at position).*/s, "");
-    throw faultAt(name, line, `the JSON is malformed: ${quote(cause).slice(1, -1)}. Fix it, or export it again.`);
-  }
-}
-
-export type Item = Record<string, unknown>;
-
-export function isItem(value: unknown): value is Item {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export class JsonItems {
   line = 1;

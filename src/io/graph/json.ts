@@ -2,25 +2,26 @@
 import { IdTable } from "../../core/graph/ids.ts";
 import { named } from "../../core/option-names.ts";
 import type { Chunks } from "../bytes.ts";
+import { isObject, type JsonObject, parseJson } from "../json.ts";
 import { MAX_DEPTH } from "../limits.ts";
-import { eachLine } from "../lines.ts";
+import { eachLine } from "../table/scanner.ts";
 import { textOf } from "../text.ts";
 import type { Fields } from "./attributes.ts";
-import { type Item, isItem, JsonItems, parseJson } from "./json-items.ts";
+import { JsonItems } from "./json-items.ts";
 import type { Reading } from "./reading.ts";
 import { Records } from "./records.ts";
 
 /** A d3 simulation puts the node itself in place of its id, and networkx writes a tuple as a list. */
 function idOf(value: unknown): string | undefined {
-  if (isItem(value)) return idOf(value.id ?? value.key ?? value.index);
+  if (isObject(value)) return idOf(value.id ?? value.key ?? value.index);
   if (value === undefined || value === null) return undefined;
   return Array.isArray(value) ? JSON.stringify(value) : String(value);
 }
 
 /** The attributes of an item, which graphology keeps one level down, without the keys in `own`. */
-function fieldsOf(item: Item, own: string[]): Fields {
+function fieldsOf(item: JsonObject, own: string[]): Fields {
   const fields: Fields = [];
-  const attributes = isItem(item.attributes) ? item.attributes : item;
+  const attributes = isObject(item.attributes) ? item.attributes : item;
   for (const name in attributes) {
     if (attributes === item && own.includes(name)) continue;
     const value = attributes[name];
@@ -31,18 +32,18 @@ function fieldsOf(item: Item, own: string[]): Fields {
 }
 
 /** An item of Cytoscape or APOC in the shape of node-link JSON. */
-function flattened(item: Item): Item {
+function flattened(item: JsonObject): JsonObject {
   const { type, id, label, labels, start, end, data, properties } = item;
-  const inner = isItem(properties) ? properties : {};
+  const inner = isObject(properties) ? properties : {};
   if (type === "relationship" && start !== undefined) return { ...inner, source: start, target: end, relation: label };
   if (type === "node" && (labels ?? properties)) return { labels, ...inner, id };
-  const isWrapper = isItem(data) && (id ?? item.key ?? item.source ?? item.from) === undefined;
+  const isWrapper = isObject(data) && (id ?? item.key ?? item.source ?? item.from) === undefined;
   return isWrapper ? data : item;
 }
 
 /** Whether an item is a node, in a list that may hold edges too. */
-function isNode({ type, group, data }: Item): boolean {
-  return type === "node" || group === "nodes" || (isItem(data) && data.id !== undefined && data.target === undefined);
+function isNode({ type, group, data }: JsonObject): boolean {
+  return type === "node" || group === "nodes" || (isObject(data) && data.id !== undefined && data.target === undefined);
 }
 
 class NodeLink {
@@ -54,7 +55,7 @@ class NodeLink {
   private hasPlainEdges = false;
   private isNeo4j = false;
   /** Edges from the first whose ends may be places in a list of nodes that is yet to come. */
-  private readonly waiting: [Item, number][] = [];
+  private readonly waiting: [JsonObject, number][] = [];
 
   constructor(private readonly reading: Reading) {
     const { source = "source", target = "target" } = reading.settings;
@@ -65,9 +66,9 @@ class NodeLink {
   /** `list` is the key of the list that holds the item. */
   add(list: string, value: unknown, line: number): void {
     const [sourceKey, targetKey] = this.ownKeys;
-    const item = isItem(value) ? flattened(value) : undefined;
-    this.isNeo4j ||= isItem(value) && value.type === "relationship" && value.start !== undefined;
-    if (list === "nodes" || (isItem(value) && isNode(value) && value[sourceKey] === undefined)) {
+    const item = isObject(value) ? flattened(value) : undefined;
+    this.isNeo4j ||= isObject(value) && value.type === "relationship" && value.start !== undefined;
+    if (list === "nodes" || (isObject(value) && isNode(value) && value[sourceKey] === undefined)) {
       this.node(item ?? { id: value }, line);
       return;
     }
@@ -79,7 +80,7 @@ class NodeLink {
     else this.edge(edge, line);
   }
 
-  private node(item: Item, line: number): void {
+  private node(item: JsonObject, line: number): void {
     const id = item.id ?? item.key;
     this.hasIds ||= id !== undefined;
     this.hasNumericIds ||= /^\d+$/.test(idOf(id) ?? "");
@@ -87,7 +88,7 @@ class NodeLink {
     this.nodeCount++;
   }
 
-  private edge(item: Item, line: number): void {
+  private edge(item: JsonObject, line: number): void {
     const [sourceKey, targetKey] = this.ownKeys;
     if ((item[sourceKey] ?? item.from) === undefined) {
       throw this.reading.fault(
@@ -108,15 +109,15 @@ class NodeLink {
   }
 
   finish(document: unknown): void {
-    const { directed, options, links, edges, rels, elements } = isItem(document)
+    const { directed, options, links, edges, rels, elements } = isObject(document)
       ? document
-      : ({ edges: document } as Item);
+      : ({ edges: document } as JsonObject);
     if (!Array.isArray(links ?? edges ?? rels) && !(elements instanceof Object)) {
       const advice = `Write it with networkx's node_link_data, or pandas's to_json(orient="records")`;
       throw this.reading.fault(0, `expected a list named "links" or "edges", as in node-link JSON. ${advice}.`);
     }
     for (const [edge, line] of this.waiting) this.edge(edge, line);
-    const type = isItem(options) ? options.type : undefined;
+    const type = isObject(options) ? options.type : undefined;
     this.reading.builder.directed =
       directed === true || this.isNeo4j || type === "directed" || (type === "mixed" && this.hasPlainEdges);
     // Cytoscape numbers its nodes anew in each session.
@@ -150,9 +151,9 @@ export async function readJson(chunks: Chunks, reading: Reading): Promise<void> 
 }
 
 /** The nodes and relationships in a line of APOC's. The export of a query has them in columns, lists and paths. */
-function* entitiesIn(value: unknown, depth: number = 0): Iterable<Item> {
+function* entitiesIn(value: unknown, depth: number = 0): Iterable<JsonObject> {
   if (!(value instanceof Object) || depth > MAX_DEPTH) return;
-  const item = value as Item;
+  const item = value as JsonObject;
   if (item.type === "node" || item.type === "relationship") yield item;
   else for (const inner of Object.values(item)) yield* entitiesIn(inner, depth + 1);
 }
@@ -161,7 +162,7 @@ function* entitiesIn(value: unknown, depth: number = 0): Iterable<Item> {
 export async function readApocLines(chunks: Chunks, reading: Reading): Promise<void> {
   const graph = new NodeLink(reading);
   const seen = { node: new IdTable(), relationship: new IdTable() };
-  const addOnce = (item: Item, line: number): void => {
+  const addOnce = (item: JsonObject, line: number): void => {
     const ids = item.type === "node" ? seen.node : seen.relationship;
     if (item.id === undefined || ids.size === ids.add(`${idOf(item)}`)) graph.add("", item, line);
   };
@@ -169,7 +170,7 @@ export async function readApocLines(chunks: Chunks, reading: Reading): Promise<v
     const value = parseJson(row.text(0), reading.name, row.line);
     const entities = [...entitiesIn(value)];
     if (entities.length === 0 || entities[0] === value) return graph.add("", value, row.line);
-    const ends = entities.flatMap(({ start, end }) => [start, end].filter(isItem));
+    const ends = entities.flatMap(({ start, end }) => [start, end].filter(isObject));
     const nodes = ends.map((end) => ({ labels: [], ...end, type: "node" }));
     for (const item of [...entities, ...nodes]) addOnce(item, row.line);
   });

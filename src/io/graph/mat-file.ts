@@ -1,7 +1,8 @@
 // The numeric matrices of a MATLAB 5 file. An element is a type, a length and that many bytes, padded to 8.
+
+import { listed } from "../../core/words.ts";
 import { type Chunks, concatenate, inflate, wholeOf } from "../bytes.ts";
 import { MAX_WHOLE } from "../limits.ts";
-import { listed } from "../table/names.ts";
 import { faultAt } from "../text.ts";
 
 export interface MatMatrix {

@@ -1,7 +1,8 @@
 // MATLAB files as DeepWalk's data sets are kept: the matrix `network`, and labels in `group`. Nodes count from 0.
 // The SuiteSparse collection keeps its matrix in `Problem.A`.
+
+import { listed } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
-import { listed } from "../table/names.ts";
 import type { Attribute } from "./attributes.ts";
 import { type MatMatrix, readMatrices } from "./mat-file.ts";
 import { nameNodes } from "./node-names.ts";

@@ -1,7 +1,7 @@
 // networkx's multi-line adjacency list: a node and its number of neighbours, then each with its attributes on a line.
 import { counted } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
-import { eachLine } from "../lines.ts";
+import { eachLine } from "../table/scanner.ts";
 import { weightInDict } from "./python-dict.ts";
 import type { Reading } from "./reading.ts";
 

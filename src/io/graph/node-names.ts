@@ -3,8 +3,7 @@
 import { IdTable } from "../../core/graph/ids.ts";
 import { nodeTypes } from "../../core/graph/labels.ts";
 import { named } from "../../core/option-names.ts";
-import { quote } from "../../core/words.ts";
-import { listed } from "../table/names.ts";
+import { listed, quote } from "../../core/words.ts";
 import type { Attribute } from "./attributes.ts";
 import type { Reading } from "./reading.ts";
 

@@ -3,7 +3,7 @@ import type { Token } from "n3";
 import Lexer from "n3/src/N3Lexer.js";
 import { counted } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
-import { eachLine } from "../lines.ts";
+import { eachLine } from "../table/scanner.ts";
 import type { Reading } from "./reading.ts";
 
 /** The types of a statement's tokens. The fourth term names a graph, and all graphs are merged. */

@@ -1,11 +1,11 @@
 // For formats whose nodes are the numbers up to a declared size.
 import type { Cure } from "../../core/errors.ts";
 import { quote } from "../../core/words.ts";
-import { NumberColumn } from "../table/numbers.ts";
+import { NumberParser } from "../table/numbers.ts";
 import type { Row } from "../table/scanner.ts";
 import type { Reading } from "./reading.ts";
 
-export const plainNumbers = new NumberColumn();
+export const plainNumbers = new NumberParser();
 /** For a file that has only the name of such a format. */
 export const AS_EDGE_LIST: Cure = { options: { format: "edgelist" }, effect: "read it as one edge a row" };
 

@@ -4,7 +4,7 @@ import { MAX_EDGES } from "../../core/graph/builder.ts";
 import type { IdTable } from "../../core/graph/ids.ts";
 import { counted } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
-import { type Column, headerOf, ParquetTable } from "../parquet-file.ts";
+import { type Column, headerOf, ParquetTable } from "../converters/parquet.ts";
 import { SAMPLE_ROWS, Sample } from "../table/sample.ts";
 import { Row } from "../table/scanner.ts";
 import { cellOf } from "../table-text.ts";

@@ -3,9 +3,8 @@ import { Graph } from "../../core/graph/graph.ts";
 import { countIsolated, timeSpan } from "../../core/graph/info.ts";
 import { named } from "../../core/option-names.ts";
 import { resolveOptions } from "../../core/options.ts";
-import { counted } from "../../core/words.ts";
+import { counted, listed } from "../../core/words.ts";
 import { type ByteSource, type Chunks, usingBytes } from "../bytes.ts";
-import { listed } from "../table/names.ts";
 import type { TableChoices } from "../table-text.ts";
 import type { Watcher } from "./attributes.ts";
 import { detectFormat, withText } from "./detect.ts";
@@ -21,7 +20,7 @@ export interface ParseGraphOptions extends Partial<GraphSettings>, TableChoices 
   signal?: AbortSignal;
   /** Receives the line that says what was read. */
   onNote?: (text: string) => void;
-  /** Is shown every attribute in GML, GraphML, GEXF and JSON. */
+  /** Is shown every attribute in GML, GraphML, GEXF, DOT and JSON. */
   watcher?: Watcher;
   /** False saves the memory that the nodes' attributes take. Default: true. */
   attributes?: boolean;

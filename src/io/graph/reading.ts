@@ -7,7 +7,7 @@ import { counted, quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
 import { MAX_DECLARED_NODES } from "../limits.ts";
 import { namesADuration, namesATime, timeRank } from "../table/names.ts";
-import { isAbsent, isWrittenAsMissing, type NumberColumn } from "../table/numbers.ts";
+import { isAbsent, isWrittenAsMissing, type NumberParser } from "../table/numbers.ts";
 import type { Row } from "../table/scanner.ts";
 import type { TableChoices } from "../table-text.ts";
 import { faultAt } from "../text.ts";
@@ -99,7 +99,7 @@ export class Reading {
   }
 
   /** The weight in a cell. A missing one is 1. */
-  weightIn(row: Row, cell: number, numbers: NumberColumn): number {
+  weightIn(row: Row, cell: number, numbers: NumberParser): number {
     if (row.isEmpty(cell) || !this.wantsWeights) return 1;
     const weight = numbers.read(row, cell);
     if (!weightFault(weight)) return this.weight(weight, row.line);

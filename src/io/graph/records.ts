@@ -1,9 +1,9 @@
-// For formats that declare each node and edge as a record with attributes: GML, GraphML, GEXF and JSON.
+// For formats that declare each node and edge as a record with attributes: GML, GraphML, GEXF, DOT and JSON.
 
 import type { IdTable } from "../../core/graph/ids.ts";
 import { named } from "../../core/option-names.ts";
-import { quote } from "../../core/words.ts";
-import { listed, weightRank } from "../table/names.ts";
+import { listed, quote } from "../../core/words.ts";
+import { weightRank } from "../table/names.ts";
 import { toNumber } from "../table/numbers.ts";
 import { type Fields, MAX_NAMES } from "./attributes.ts";
 import { nameNodes } from "./node-names.ts";

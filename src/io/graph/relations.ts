@@ -1,7 +1,6 @@
 // The kinds of edge in a file of triples: which to keep, and how many were merged into one graph.
 import { named } from "../../core/option-names.ts";
-import { counted, quote } from "../../core/words.ts";
-import { listed } from "../table/names.ts";
+import { counted, listed, quote } from "../../core/words.ts";
 
 /** So that a file in which every edge has a relation of its own takes bounded memory. */
 const MAX_RELATIONS = 100_000;

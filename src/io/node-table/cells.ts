@@ -3,8 +3,8 @@ import { formatDate, parseDate } from "../../core/dates.ts";
 import { ColumnBuilder, type List } from "../../core/node-table/builders.ts";
 import { asNumbers, type NodeColumn, type TextColumn } from "../../core/node-table/columns.ts";
 import { numbersInText } from "../../core/node-table/numbers-in-text.ts";
-import { listed } from "../table/names.ts";
-import { isMissingNumber, isWrittenAsMissing, NumberColumn, toNumber } from "../table/numbers.ts";
+import { listed } from "../../core/words.ts";
+import { isMissingNumber, isWrittenAsMissing, NumberParser, toNumber } from "../table/numbers.ts";
 import { isTrue, profileColumn } from "../table/profile.ts";
 import type { Row } from "../table/scanner.ts";
 import { timeFormatOf } from "../table/times.ts";
@@ -12,7 +12,7 @@ import { timeFormatOf } from "../table/times.ts";
 export type Note = (text: string) => void;
 
 const [ZERO, NINE, POINT] = [48, 57, 46];
-const decimals = new NumberColumn();
+const decimals = new NumberParser();
 
 /** A leading zero marks a code, such as 01234. */
 function plainNumber(text: string): number {

@@ -11,11 +11,11 @@ import { type EmbeddingSource, openVectors } from "../embedding/parse.ts";
 import type { Watcher } from "../graph/attributes.ts";
 import { detectFormat, withText } from "../graph/detect.ts";
 import { formats, type GraphFormat } from "../graph/formats.ts";
-import { isItem, parseJson } from "../graph/json-items.ts";
 import { scanMatrixMarket } from "../graph/mtx.ts";
 import { graphOptions } from "../graph/options.ts";
 import { readAs } from "../graph/parse.ts";
 import { Reading } from "../graph/reading.ts";
+import { isObject, parseJson } from "../json.ts";
 import { NODE_SHEETS } from "../labels.ts";
 import { MAX_DECLARED_NODES } from "../limits.ts";
 import type { HeaderRules } from "../table/header.ts";
@@ -29,8 +29,8 @@ import { type TableChoices, tabSeparated } from "../table-text.ts";
 import { faultAt } from "../text.ts";
 import type { Note } from "./cells.ts";
 import { addValue, columnOfValues, Entries, type Values } from "./entries.ts";
+import { IdColumn, type IsId } from "./id-column.ts";
 import { longColumns, readLong } from "./long.ts";
-import { type IsId, RowIds } from "./row-ids.ts";
 import { readWide } from "./wide.ts";
 
 export interface NodeTableOptions extends TableSettings, TableChoices {
@@ -112,7 +112,7 @@ async function fromTable(chunks: Chunks, context: Context, hasHeader?: boolean):
     const { size, columns } = await readWide(table, undefined, note);
     return { ids: size, columns };
   }
-  const ids = new RowIds(table, column, isId);
+  const ids = new IdColumn(table, column, isId);
   const long = longColumns(sample, column);
   const columns = long ? await readLong(table, ids, long, note) : (await readWide(table, ids, note)).columns;
   return { ids: ids.finish(), columns, idName };
@@ -126,10 +126,10 @@ async function fromRecords(chunks: Chunks, context: Context): Promise<Content> {
   const document = parseJson(new TextDecoder().decode(await wholeOf(chunks, MAX_JSON, tooLarge)), name, 0);
   const records = Array.isArray(document)
     ? document
-    : Object.entries(document as object).map(([id, own]) => (isItem(own) ? { ...own, id } : { id, features: own }));
+    : Object.entries(document as object).map(([id, own]) => (isObject(own) ? { ...own, id } : { id, features: own }));
   const header = [...new Set(records.flatMap((record) => Object.keys(record ?? {})))];
   const rows = records.map((record) => header.map((key) => record?.[key]));
-  if (records.every(isItem)) return fromTable(tabSeparated([[header], rows]), context, true);
+  if (records.every(isObject)) return fromTable(tabSeparated([[header], rows]), context, true);
   throw faultAt(name, 0, 'expected a record for each node, such as {"id":"a","age":31}.');
 }
 

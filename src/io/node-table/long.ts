@@ -7,7 +7,7 @@ import type { Sample } from "../table/sample.ts";
 import type { Table } from "../table/table.ts";
 import type { Note } from "./cells.ts";
 import { Entries } from "./entries.ts";
-import type { RowIds } from "./row-ids.ts";
+import type { IdColumn } from "./id-column.ts";
 
 const FEATURE_NAMES = /^(feature|feat|attribute|attr|variable|property|key|word|term|token|tag)( (id|name|index))?$/;
 const VALUE_NAMES = /^(value|val|count|weight|freq|frequency|tf|tfidf|tf idf)$/;
@@ -37,14 +37,14 @@ export function longColumns(sample: Sample, idColumn: number): LongColumns | und
 
 export async function readLong(
   table: Table,
-  ids: RowIds,
+  ids: IdColumn,
   { feature, value }: LongColumns,
   note: Note,
 ): Promise<NodeColumn[]> {
   const names = new IdTable();
   const entries = new Entries();
   await table.read((row) => {
-    if (ids.isAside(row)) return;
+    if (ids.isSkipped(row)) return;
     const node = ids.numberOf(row);
     if (!row.isEmpty(feature)) entries.add(node, row.node(feature, names), row, value ?? row.count);
   });

@@ -7,7 +7,7 @@ import type { Sample } from "../table/sample.ts";
 import type { Row } from "../table/scanner.ts";
 import type { Table } from "../table/table.ts";
 import { CellColumn, type Note } from "./cells.ts";
-import type { RowIds } from "./row-ids.ts";
+import type { IdColumn } from "./id-column.ts";
 
 const ZERO = 48;
 
@@ -32,7 +32,7 @@ function hashOf({ bytes, starts, ends, count }: Row, first: number): number {
 /** Without `ids`, the rows are only counted. */
 export async function readWide(
   table: Table,
-  ids: RowIds | undefined,
+  ids: IdColumn | undefined,
   note: Note,
 ): Promise<{ size: number; columns: NodeColumn[] }> {
   const { sample } = table;
@@ -46,7 +46,7 @@ export async function readWide(
   let hashes = new Int32Array(1024);
   let [size, repeats] = [0, 0];
   await table.read((row) => {
-    if (ids?.isAside(row)) return;
+    if (ids?.isSkipped(row)) return;
     const { bytes, starts, ends, count } = row;
     if (count > width && row.texts().length > width) {
       const found = `the row has ${row.texts().length} cells, and ${header ? "the header" : "those above"} ${width}`;

@@ -24,13 +24,13 @@ export interface DelimiterEvidence {
 }
 
 /** As a delimiter: none, so that each line is one cell. */
-export const NO_DELIMITER = "\n";
+const NO_DELIMITER = "\n";
 /** A semicolon comes before a comma, since a file with semicolons may have decimal commas. */
 const SHORT = ["\t", ";", ",", "|"];
 const LONG = [":::", "::", "|||", "||", "<->", "-->", "->", "=>", "--", "→", " - "];
 const NAMED = new Map(Object.entries({ tab: "\t", "\\t": "\t", space: BLANKS, comma: ",", semicolon: ";" }));
 /** The first cells of a row say enough, and a row may have millions. */
-const FIRST_CELLS = 16;
+const SCORED_CELLS = 16;
 
 /** The separator that the user means. `option` is where they gave it. */
 export function parseDelimiter(given: string, option: string = "delimiter"): string {
@@ -46,7 +46,7 @@ export function nameOfDelimiter(delimiter: string): string {
 
 /** Between two separators that split as many rows: the right one frees numbers, and breaks no quoted cell. */
 function neatness({ rows }: Split): number {
-  const cells = rows.flatMap((row) => row.slice(0, FIRST_CELLS));
+  const cells = rows.flatMap((row) => row.slice(0, SCORED_CELLS));
   return cells.filter(isNumeric).length - cells.filter((cell) => /^["[][^"\]]*$/.test(cell)).length;
 }
 

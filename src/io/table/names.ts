@@ -1,8 +1,6 @@
 // What the names in a header mean.
 import { splitName } from "../../core/words.ts";
 
-export { listed } from "../../core/words.ts";
-
 function set(words: string): Set<string> {
   return new Set(words.split(" "));
 }

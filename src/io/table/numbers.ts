@@ -46,7 +46,7 @@ export function plainSpelling(id: string): string {
 }
 
 /** Reads the numbers of one column. Its first values tell whether its decimal mark is a comma. */
-export class NumberColumn {
+export class NumberParser {
   private readonly mark: number;
 
   constructor(sample: string[] = []) {

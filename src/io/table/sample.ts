@@ -1,5 +1,7 @@
 // The first rows of a table, from which its columns are judged. They may come from text, a sheet or Parquet.
-import { listed, NAMED_COLUMNS } from "./names.ts";
+
+import { listed } from "../../core/words.ts";
+import { NAMED_COLUMNS } from "./names.ts";
 import { type ColumnProfile, profileColumn } from "./profile.ts";
 
 export interface TextRow {
@@ -16,7 +18,7 @@ export const SAMPLE_ROWS = 1000;
 export const FIRST_CELLS = 200;
 
 /** Fewer may all be rows that are listed twice. */
-const TELLING_REPEATS = 20;
+const ENOUGH_REPEATS = 20;
 
 export function hasRepeats(cells: string[]): boolean {
   return new Set(cells).size < cells.length;
@@ -63,7 +65,7 @@ export class Sample {
   /** Whether two columns say the same in other words, as an id and a name do. It takes some repeats to show. */
   areSynonyms(first: number, second: number): boolean {
     const { distinct, filled } = this.profile(first);
-    if (distinct !== this.profile(second).distinct || filled - distinct < TELLING_REPEATS || distinct < 3) return false;
+    if (distinct !== this.profile(second).distinct || filled - distinct < ENOUGH_REPEATS || distinct < 3) return false;
     return new Set(this.rows.map(({ cells }) => `${cells[first]}\n${cells[second]}`)).size <= distinct + 1;
   }
 

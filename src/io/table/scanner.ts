@@ -306,3 +306,8 @@ export class Scanner {
     return breaks;
   }
 }
+
+/** Visits each line that holds something, as a row of one cell without the blanks around it. */
+export function eachLine(chunks: Chunks, name: string, visit: (row: Row) => void): Promise<void> {
+  return new Scanner(name, { delimiter: "\n", raw: true }, visit).read(chunks);
+}

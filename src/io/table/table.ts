@@ -114,7 +114,7 @@ export class Table {
   private readonly width: number;
   private readonly firstLine: number;
   /** Excel's "sep=;", or a rule. */
-  private readonly idleLine: number;
+  private readonly skippedLine: number;
 
   private constructor(
     private readonly chunks: Chunks,
@@ -127,12 +127,14 @@ export class Table {
     this.delimiter =
       options.delimiter === undefined ? guessDelimiter(lines, options) : parseDelimiter(options.delimiter);
     const all = splitText(text, this.delimiter, options.isMarkedData !== undefined);
-    this.idleLine = /^sep=.$/i.test(lines[0]) ? 1 : (all.slice(1, 4).find(isRule)?.line ?? 0);
-    const live = all.filter(({ line, cells }) => line !== this.idleLine && !(this.idleLine && isFooter(cells[0])));
-    this.width = usualWidth(live);
-    const marked = live.filter((row) => row.marked && row.cells.length === this.width && /^.\D/.test(row.cells[0]));
-    this.hasMarkedIds = live.some(({ cells }) => isMarked(cells[1] ?? "")) || marked.length > 2 + live.length / 2;
-    const rows = live
+    this.skippedLine = /^sep=.$/i.test(lines[0]) ? 1 : (all.slice(1, 4).find(isRule)?.line ?? 0);
+    const content = all.filter(
+      ({ line, cells }) => line !== this.skippedLine && !(this.skippedLine && isFooter(cells[0])),
+    );
+    this.width = usualWidth(content);
+    const marked = content.filter((row) => row.marked && row.cells.length === this.width && /^.\D/.test(row.cells[0]));
+    this.hasMarkedIds = content.some(({ cells }) => isMarked(cells[1] ?? "")) || marked.length > 2 + content.length / 2;
+    const rows = content
       .filter(({ marked, cells }) => !marked || this.isData(cells))
       .map(({ line, cells }) => ({ line, cells: this.withoutRemark(cells) }));
     this.comments = lines.slice(0, (rows[0]?.line ?? Infinity) - 1).filter((line) => /^\s*[#%]/.test(line));
@@ -154,13 +156,13 @@ export class Table {
 
   /** Visits every row of data, leaving out any repeat of the header. For `release`, see the scanner. */
   read(visit: Visitor, release?: Visitor): Promise<void> {
-    const { delimiter, firstLine, idleLine, options } = this;
+    const { delimiter, firstLine, skippedLine, options } = this;
     const { header } = this.sample;
     const name = header && new TextEncoder().encode(header[0]);
     const byBlanks = delimiter === BLANKS;
     const visitData = (row: Row): void => {
-      if (row.line < firstLine || row.line === idleLine || (row.marked && this.skipsAsComment(row))) return;
-      if (row.count === 1 && idleLine > 0 && isFooter(row.text(0))) return;
+      if (row.line < firstLine || row.line === skippedLine || (row.marked && this.skipsAsComment(row))) return;
+      if (row.count === 1 && skippedLine > 0 && isFooter(row.text(0))) return;
       if (name && row.holds(0, name) && row.texts().join("\n") === header.join("\n")) return;
       if (byBlanks && row.count > 2) this.cutRemark(row);
       visit(row);

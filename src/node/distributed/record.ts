@@ -1,16 +1,12 @@
 // Plain data as a file: JSON of all but the typed arrays, then their bytes. Equal data gives equal bytes, which V8's
 // own serialisation does not promise, and a job is named after them.
+
 import type { FileHandle } from "node:fs/promises";
+import { piecesOf } from "../../io/bytes.ts";
 
 const ARRAYS = [Uint8Array, Uint16Array, Uint32Array, Int16Array, Int32Array, Float32Array, Float64Array];
 /** Hashing and reading take less than 2 GiB at once. */
 const PIECE_BYTES = 1 << 26;
-
-function* piecesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Generator<Uint8Array> {
-  for (let at = 0; at < byteLength; at += PIECE_BYTES) {
-    yield new Uint8Array(buffer, byteOffset + at, Math.min(PIECE_BYTES, byteLength - at));
-  }
-}
 
 export function encodeRecord(value: unknown): Uint8Array[] {
   const arrays: ArrayBufferView[] = [];
@@ -21,12 +17,12 @@ export function encodeRecord(value: unknown): Uint8Array[] {
     return { $array: ARRAYS.findIndex((Type) => part instanceof Type), length: (part as Uint8Array).length };
   });
   const outline = Buffer.from(json);
-  return [Uint32Array.of(outline.length), outline, ...arrays].flatMap((array) => [...piecesOf(array)]);
+  return [Uint32Array.of(outline.length), outline, ...arrays].flatMap((array) => [...piecesOf(array, PIECE_BYTES)]);
 }
 
 /** Fills `array` from byte `position` of a file, and returns the position after it. */
 export async function readInto(file: FileHandle, array: ArrayBufferView, position: number): Promise<number> {
-  for (const piece of piecesOf(array)) {
+  for (const piece of piecesOf(array, PIECE_BYTES)) {
     for (let filled = 0; filled < piece.length; ) {
       const { bytesRead } = await file.read(piece, filled, piece.length - filled, position);
       if (bytesRead === 0) throw new Error("the file ends early");

@@ -3,7 +3,7 @@
 import type { GraphBuilder } from "../../../core/graph/builder.ts";
 import { kindsOf } from "../../table/names.ts";
 import { type Range, rangeOverlap } from "../../table/profile.ts";
-import { type EdgeTable, TELLING_ROWS, takeEnds } from "./edge-table.ts";
+import { type EdgeTable, ENOUGH_ROWS, takeEnds } from "./edge-table.ts";
 import type { EdgeRoles } from "./roles.ts";
 import { sidesQuestion } from "./sides.ts";
 
@@ -75,7 +75,7 @@ function checkRatings({ reading, sample }: EdgeTable, { time }: EdgeRoles): void
   if (loops === 0 && !isLog) return;
   const totals = new Totals(reading.builder);
   const { sources, targets, rows } = totals;
-  if (!totals.areByChance(loops) || rows < (isLog ? 2 * TELLING_ROWS : areMarks ? MANY_ROWS : 2 * MANY_ROWS)) return;
+  if (!totals.areByChance(loops) || rows < (isLog ? 2 * ENOUGH_ROWS : areMarks ? MANY_ROWS : 2 * MANY_ROWS)) return;
   const isNumbering = (side: Spread): boolean =>
     side.min <= 1 && side.distinct > 0.9 * side.max && 2 * side.distinct < rows;
   const differ = rangeOverlap(sources, targets) < SAME_RANGE;
@@ -96,7 +96,7 @@ function checkThird(table: EdgeTable, roles: EdgeRoles): void {
   const areAlike = rangeOverlap(second, third) > 0.5;
   const mayBeIds = third.distinct > 2 * MAX_RATING && (areAlike || first.isSorted);
   const mayBeLater = (first.isCounter && !second.isCounter) || mayBeIds || (third.min > MAX_RATING && areAlike);
-  if (sample.rows.length < TELLING_ROWS || !(mayBeTriples || mayBeLater)) return;
+  if (sample.rows.length < ENOUGH_ROWS || !(mayBeTriples || mayBeLater)) return;
   const { sources, targets, weights, rows } = new Totals(reading.builder);
   if (rangeOverlap(sources, targets) > 0.7) return;
   const asWeights = { options: { weighted: true }, effect: "take the third column as weights" };

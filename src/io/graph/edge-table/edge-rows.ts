@@ -3,7 +3,7 @@
 import { NO_TIME } from "../../../core/graph/time-column.ts";
 import { counted, quote } from "../../../core/words.ts";
 import { parseDelimiter } from "../../table/delimiter.ts";
-import { isWrittenAsMissing, NumberColumn } from "../../table/numbers.ts";
+import { isWrittenAsMissing, NumberParser } from "../../table/numbers.ts";
 import { isTrue } from "../../table/profile.ts";
 import { Sample } from "../../table/sample.ts";
 import type { Row } from "../../table/scanner.ts";
@@ -32,16 +32,16 @@ export class EdgeRows {
   readonly times?: TimeCells;
   private readonly reading: Reading;
   private readonly batch: EdgeBatch;
-  private readonly numbers: NumberColumn;
+  private readonly numbers: NumberParser;
   private readonly width: number;
   private readonly hasDicts: boolean;
   private readonly separator?: string;
   private readonly spellings = new Spellings();
   /** The undecided columns, each with the one value that it has had. */
   private watched: { column: number; value: Uint8Array }[] = [];
-  private readonly areSidesOnTrial: boolean;
+  private readonly areSidesGuessed: boolean;
   /** Rows that their flag or a missing end made no edge. */
-  private readonly skipped = { flagged: 0, open: 0 };
+  private readonly skipped = { flagged: 0, incomplete: 0 };
 
   constructor(
     private table: EdgeTable,
@@ -53,10 +53,10 @@ export class EdgeRows {
     const { splitTargets = "none", missingIds, mergeSpellings } = reading.settings;
     const { source, target, weight, time, relation, sign, flag, direction, node } = roles;
     if (!hasDicts) this.watch();
-    this.areSidesOnTrial = prepareSides(table, [source, target]);
+    this.areSidesGuessed = prepareSides(table, [source, target]);
     this.reading = reading;
     this.batch = new EdgeBatch(reading.builder, source, target);
-    this.numbers = new NumberColumn(sample.values(weight));
+    this.numbers = new NumberParser(sample.values(weight));
     if (time >= 0 && reading.settings.time !== false) this.times = new TimeCells(table, time);
     this.width = width;
     this.hasDicts = hasDicts;
@@ -77,9 +77,9 @@ export class EdgeRows {
     const { source, target } = this.roles;
     if (row.count > this.width) this.checkWidth(row);
     if (this.watched.length > 0 && this.showsMore(row)) this.reconsider(row);
-    if (row.isEmpty(source) || row.isEmpty(target)) this.addOpen(row);
+    if (row.isEmpty(source) || row.isEmpty(target)) this.addIncomplete(row);
     else if (this.isPlain) this.batch.push(row, this.weightOf(row), this.timeOf(row));
-    else this.addWithCare(row);
+    else this.addByRoles(row);
   }
 
   /** Call it before the bytes of the rows that were added are overwritten. */
@@ -94,7 +94,7 @@ export class EdgeRows {
     const { header, width } = this.table.sample;
     if (!this.hasDicts && (header || width > 2 || roles.source > 0)) noteRoles(this.table, roles);
     checkIdSpellings(reading);
-    if (this.areSidesOnTrial) checkSides(reading);
+    if (this.areSidesGuessed) checkSides(reading);
     checkNamedApart(this.table, roles);
     const unweighed =
       builder.weighted && reading.settings.weighted !== false ? builder.listed - reading.weightCount : 0;
@@ -104,7 +104,7 @@ export class EdgeRows {
         `left out ${counted(skipped.flagged, "row")} where ${this.table.sample.titles([roles.flag])} is 0 or false`,
       );
     }
-    if (skipped.open > 0) notes.push(`${counted(skipped.open, "row")} with a missing end`);
+    if (skipped.incomplete > 0) notes.push(`${counted(skipped.incomplete, "row")} with a missing end`);
     if (roles.node >= 0) nameNodes(reading, ["label"]);
   }
 
@@ -164,11 +164,11 @@ export class EdgeRows {
   }
 
   /** A row with an empty end. */
-  private addOpen(row: Row): void {
+  private addIncomplete(row: Row): void {
     const { reading, roles, table } = this;
     const [hasSource, hasTarget] = [!row.isEmpty(roles.source), !row.isEmpty(roles.target)];
     if (roles.node >= 0 && !hasSource && !hasTarget && !row.isEmpty(roles.node)) this.declareNode(row);
-    else if (reading.settings.missingIds || (this.separator && hasSource)) this.addWithCare(row);
+    else if (reading.settings.missingIds || (this.separator && hasSource)) this.addByRoles(row);
     else if (row.count === 1 && !table.sample.header && table.sample.width < 2) {
       throw row.fault(`${quote(row.text(0))} is only one id, and an edge needs two. Check what divides the columns.`);
     } else {
@@ -203,14 +203,14 @@ export class EdgeRows {
       .map((id) => ids.add(settings.mergeSpellings ? this.spellings.of(id) : id));
   }
 
-  /** A row of which any column may have a say. Its nodes are kept even if it is no edge, unless its relation is not. */
-  private addWithCare(row: Row): void {
+  /** Applies every role to a row. Its nodes are kept even if it is no edge, unless its relation is left out. */
+  private addByRoles(row: Row): void {
     const { reading, skipped } = this;
     const { builder } = reading;
     const { source, target, relation, sign, flag, direction } = this.roles;
     if (relation >= 0 && !reading.relations.keeps(row.text(relation))) return;
     const [[from], targets] = [this.nodesIn(row, source), this.nodesIn(row, target)];
-    if (from === undefined || targets.length === 0) skipped.open++;
+    if (from === undefined || targets.length === 0) skipped.incomplete++;
     else if (flag >= 0 && !isTrue(row.text(flag))) skipped.flagged++;
     else {
       const mark = sign < 0 ? "" : row.text(sign);

@@ -20,7 +20,7 @@ export interface EdgeTable {
 /** A message offers at most so many columns to choose from. */
 export const MAX_CHOICES = 3;
 /** In fewer rows, a column may count them or repeat itself by chance. */
-export const TELLING_ROWS = 5;
+export const ENOUGH_ROWS = 5;
 /** An edge list with more columns than this and no header is hardly ever seen. */
 export const WIDEST_EDGE = 8;
 export const AS_ADJACENCY: Cure = {

@@ -15,12 +15,12 @@ import type { Sample } from "../../table/sample.ts";
 import {
   drawOnSameIds,
   type EdgeTable,
+  ENOUGH_ROWS,
   type Ends,
   givenColumn,
   MAX_CHOICES,
   mayHoldIds,
   pairsOf,
-  TELLING_ROWS,
   takeEnds,
 } from "./edge-table.ts";
 
@@ -75,8 +75,7 @@ export function pairsByName(sample: Sample, header: string[]): Ends[] {
 
 /** The pairs of `columns` that fit, under a header that does not name the ends. */
 function pairsByValues(sample: Sample, columns: number[]): [pairs: Ends[], isClear: boolean] {
-  const countsRows = (column: number): boolean =>
-    sample.profile(column).isCounter && sample.rows.length >= TELLING_ROWS;
+  const countsRows = (column: number): boolean => sample.profile(column).isCounter && sample.rows.length >= ENOUGH_ROWS;
   const isId = (column: number): boolean => mayHoldIds(sample.profile(column)) && !namesATime(sample.title(column));
   const unweighed = columns.length > 2 ? columns.filter((column) => weightRank(sample.title(column)) < 0) : columns;
   const ids = unweighed.length > 2 ? unweighed.filter(isId) : unweighed;
@@ -89,7 +88,7 @@ function pairsByValues(sample: Sample, columns: number[]): [pairs: Ends[], isCle
     sample.profile(column).kind === "text" || sample.profile(column).distinct > 10;
   const sharing = pairs.filter((ends) => ends.some(isMany) && drawOnSameIds(sample, ends));
   const size = (ends: Ends): number => Math.min(...ends.map((column) => sample.profile(column).distinct));
-  const large = pairs.filter((ends) => size(ends) > 1 || sample.rows.length < TELLING_ROWS);
+  const large = pairs.filter((ends) => size(ends) > 1 || sample.rows.length < ENOUGH_ROWS);
   // The id of a review or a payment names the row, and so never repeats.
   const repeats = (column: number): boolean => sample.profile(column).distinct < sample.rows.length;
   const isNode = (column: number): boolean => namesANode(sample.title(column)) && repeats(column);

@@ -1,7 +1,8 @@
 // A first row that was read as an edge, but that the whole graph shows to be a header, a title or counts.
 import type { Cure } from "../../../core/errors.ts";
 import { type Csr, degreesOf } from "../../../core/graph/csr.ts";
-import { isColumnName, listed } from "../../table/names.ts";
+import { listed } from "../../../core/words.ts";
+import { isColumnName } from "../../table/names.ts";
 import { isNumeric } from "../../table/numbers.ts";
 import { shareOf, styleOf } from "../../table/profile.ts";
 import { Sample } from "../../table/sample.ts";

@@ -1,4 +1,4 @@
-// Ids that an export has bent: 7.0 beside 7, 1e+05 beside 100000, East.Asia beside East Asia, and NA where there was no node.
+// Ids that an export has changed: 7.0 beside 7, 1e+05 beside 100000, East.Asia beside East Asia, and NA for no node.
 import type { Cure, NodevecError } from "../../../core/errors.ts";
 import type { IdTable } from "../../../core/graph/ids.ts";
 import { quote } from "../../../core/words.ts";

@@ -3,7 +3,7 @@ import type { Cure } from "../../../core/errors.ts";
 import { counted, quote } from "../../../core/words.ts";
 import { followsNames, namesItsRows } from "../../table/header.ts";
 import { namesAnIndex } from "../../table/names.ts";
-import { isAbsent, NumberColumn } from "../../table/numbers.ts";
+import { isAbsent, NumberParser } from "../../table/numbers.ts";
 import { holdsNumbers } from "../../table/profile.ts";
 import { FIRST_CELLS, type Sample } from "../../table/sample.ts";
 import type { Row } from "../../table/scanner.ts";
@@ -11,7 +11,7 @@ import type { Table } from "../../table/table.ts";
 import type { Reading } from "../reading.ts";
 
 const ZERO = Uint8Array.of(48);
-const TWO_KINDS: Cure = { options: { bipartite: true }, effect: "take rows and columns as two kinds of node" };
+const AS_TWO_KINDS: Cure = { options: { bipartite: true }, effect: "take rows and columns as two kinds of node" };
 
 function hasRowNames(sample: Sample): boolean {
   const { header, rows, width } = sample;
@@ -43,14 +43,14 @@ export async function readMatrix(table: Table, reading: Reading): Promise<void> 
   let count = 0;
   const nodeOf = (row: Row): number => {
     if (!builder.sides && count === names.length)
-      throw row.fault("the matrix has more rows than columns.", [TWO_KINDS]);
+      throw row.fault("the matrix has more rows than columns.", [AS_TWO_KINDS]);
     if (first === 0) return builder.sides ? builder.ids.addNumber(count) : count;
     if (row.isEmpty(0)) throw row.fault("the row has no name. Fill it in, or remove the row.");
     const node = row.node(0, builder.ids);
     if (goesByRows && node !== count) throw row.fault(`two rows are named ${quote(row.text(0))}.`);
     return node;
   };
-  const numbers = new NumberColumn(rows.flatMap(({ cells }) => cells.slice(first, FIRST_CELLS)));
+  const numbers = new NumberParser(rows.flatMap(({ cells }) => cells.slice(first, FIRST_CELLS)));
   await table.read((row) => {
     const source = nodeOf(row);
     count++;
@@ -64,7 +64,7 @@ export async function readMatrix(table: Table, reading: Reading): Promise<void> 
   });
   if (!builder.sides && count < names.length) {
     const sizes = `${counted(names.length, "column")} but ends after ${counted(count, "row")}`;
-    throw reading.fault(0, `the matrix has ${sizes}. Get the whole file.`, [TWO_KINDS]);
+    throw reading.fault(0, `the matrix has ${sizes}. Get the whole file.`, [AS_TWO_KINDS]);
   }
   reading.notes.push("read as an adjacency matrix");
 }

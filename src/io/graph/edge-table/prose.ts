@@ -1,6 +1,6 @@
 // Tells running text from a table.
 import type { Table } from "../../table/table.ts";
-import { TELLING_ROWS } from "./edge-table.ts";
+import { ENOUGH_ROWS } from "./edge-table.ts";
 
 /** The commonest words of English, German, French and Spanish, which make up about a third of any text in them. */
 const FUNCTION_WORDS = new Set(
@@ -15,7 +15,7 @@ const [MAX_LINES, MAX_LETTERS] = [100, 2000];
 export function isProse({ lines: allLines, sample }: Table): boolean {
   const isEven = sample.rows.every(({ cells }) => cells.length === sample.width);
   // Ids may be phrases, as in "Paris,is in,France", but sentences do not keep to one number of cells for long.
-  if (isEven && sample.width > 1 && sample.rows.length >= TELLING_ROWS) return false;
+  if (isEven && sample.width > 1 && sample.rows.length >= ENOUGH_ROWS) return false;
   const lines = allLines
     .filter((line) => /^\s*[^\s#%]/.test(line))
     .slice(0, MAX_LINES)

@@ -17,7 +17,7 @@ export function sidesQuestion(reading: Reading, reason: string): NodevecError {
   ]);
 }
 
-/** Splits the sides if the user or the file says so, or on trial if the header suggests it. Tells if it is on trial. */
+/** Splits the sides if the user, the file or the header says so. True if only the header did: see `checkSides`. */
 export function prepareSides({ reading, sample: { header } }: EdgeTable, ends: Ends): boolean {
   const { builder, settings } = reading;
   const [source, target] = ends.map((column) => header?.[column] ?? "");
@@ -27,9 +27,9 @@ export function prepareSides({ reading, sample: { header } }: EdgeTable, ends: E
     return false;
   }
   const kinds = kindsOf(source, target);
-  const isOnTrial = settings.bipartite === undefined && kinds !== undefined && namesANode(source) && namesANode(target);
-  if (settings.bipartite || isOnTrial) builder.splitSides(kinds);
-  return isOnTrial;
+  const isGuessed = settings.bipartite === undefined && kinds !== undefined && namesANode(source) && namesANode(target);
+  if (settings.bipartite || isGuessed) builder.splitSides(kinds);
+  return isGuessed;
 }
 
 /** Stops if sides that only the header suggested turn out to share an id. */

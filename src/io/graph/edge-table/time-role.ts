@@ -12,7 +12,7 @@ import { isNumeric } from "../../table/numbers.ts";
 import { shareOf } from "../../table/profile.ts";
 import type { Sample } from "../../table/sample.ts";
 import { isDate } from "../../table/times.ts";
-import { type EdgeTable, type Ends, isThird, TELLING_ROWS } from "./edge-table.ts";
+import { type EdgeTable, ENOUGH_ROWS, type Ends, isThird } from "./edge-table.ts";
 
 /** Whether a column holds times of any kind, and so is no weight. */
 export function holdsTimes({ reading, sample }: EdgeTable, ends: Ends, column: number): boolean {
@@ -26,10 +26,10 @@ export function holdsTimes({ reading, sample }: EdgeTable, ends: Ends, column: n
   if (!sample.header && column === 0 && isSorted && !isCounter) return true;
   if (!sample.header && column === 3 && kind === "integer") {
     const isNumberedTriple = ends[1] === 2 && ends[0] === 0 && sample.profile(1).kind === "integer" && sample.width < 6;
-    if (isNumberedTriple || (isSorted && sample.width < 6 && distinct > 2 && filled >= 2 * TELLING_ROWS)) return true;
+    if (isNumberedTriple || (isSorted && sample.width < 6 && distinct > 2 && filled >= 2 * ENOUGH_ROWS)) return true;
   }
   // A few large numbers may be amounts, unless they lie close together.
-  return time === "epoch" && (filled >= TELLING_ROWS || max < 1.1 * min);
+  return time === "epoch" && (filled >= ENOUGH_ROWS || max < 1.1 * min);
 }
 
 /** Of columns that hold times, the one that is most likely the edge's own, or -1. */
@@ -42,7 +42,7 @@ export function chooseTime(sample: Sample, columns: number[]): number {
     const isOther =
       header && profile.kind !== "date" && (mayNameAnId(header[column]) || /^(hour|minute)$/i.test(header[column]));
     // A first column of few steps may as well number the layers of a graph.
-    const isLayer = !header && column === 0 && !profile.time && profile.distinct < 2 * TELLING_ROWS;
+    const isLayer = !header && column === 0 && !profile.time && profile.distinct < 2 * ENOUGH_ROWS;
     return (
       isReadable && !isLayer && !isOther && !(header && describesAnEnd(column, header) && timeRank(header[column]) > 0)
     );

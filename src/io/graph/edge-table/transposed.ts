@@ -1,6 +1,6 @@
 // A row of sources, a row of targets and perhaps a row of weights, as NumPy saves an edge index.
 import { namesAnIndex } from "../../table/names.ts";
-import { NumberColumn } from "../../table/numbers.ts";
+import { NumberParser } from "../../table/numbers.ts";
 import { FIRST_CELLS } from "../../table/sample.ts";
 import type { Table } from "../../table/table.ts";
 import type { Reading } from "../reading.ts";
@@ -9,7 +9,7 @@ export async function readTransposed(table: Table, reading: Reading): Promise<vo
   const { builder, settings } = reading;
   if (settings.bipartite) builder.splitSides();
   const first = namesAnIndex(table.sample.header?.[0] ?? "-") ? 1 : 0;
-  const numbers = new NumberColumn(table.sample.rows[2]?.cells.slice(0, FIRST_CELLS));
+  const numbers = new NumberParser(table.sample.rows[2]?.cells.slice(0, FIRST_CELLS));
   const rows: Float64Array[] = [];
   await table.read((row) => {
     if (rows.length === 3) throw row.fault("there is a fourth row, after the sources, the targets and the weights.");

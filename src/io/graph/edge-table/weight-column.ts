@@ -75,7 +75,7 @@ class WeightFinder {
     this.remove(expected);
     if (table.reading.settings.edgeIf === undefined && flag < 0) this.askAboutFlags(expected);
     if (flag < 0 && expected >= 0 && !this.weighted) this.checkValues(expected);
-    return { weight: this.settle(expected), flag };
+    return { weight: this.resolve(expected), flag };
   }
 
   private remove(column: number): void {
@@ -164,7 +164,7 @@ class WeightFinder {
   }
 
   /** `expected`, if no other column could be the weight in its place. */
-  private settle(expected: number): number {
+  private resolve(expected: number): number {
     const { sample, weighted, free } = this;
     if (expected >= 0 && sample.isWhole && sample.profile(expected).max < 0) {
       this.ask(`every weight in ${sample.titles([expected])} is negative. Make them positive.`, [UNWEIGHTED]);

@@ -8,12 +8,11 @@ import {
   parquetReadObjects,
   parquetSchema,
 } from "hyparquet";
-import { quote } from "../core/words.ts";
-import type { Chunks } from "./bytes.ts";
+import { listed, quote } from "../../core/words.ts";
+import type { Chunks } from "../bytes.ts";
+import { type ParquetPart, type TableFile, type TableText, tabSeparated } from "../table-text.ts";
+import { faultAt } from "../text.ts";
 import { exactValues } from "./parquet-values.ts";
-import { listed } from "./table/names.ts";
-import { type ParquetPart, type TableFile, type TableText, tabSeparated } from "./table-text.ts";
-import { faultAt } from "./text.ts";
 
 export type Column = ArrayLike<unknown>;
 

@@ -1,14 +1,14 @@
 // The layout of the TU collection (Morris et al. 2020): files of numbers in which line i is about node, edge or graph i.
 
-import { withCapacity } from "../core/arrays.ts";
-import { Collection, graphSetOf, labelCode } from "../core/graph/collection.ts";
-import { IdTable } from "../core/graph/ids.ts";
-import type { Labels } from "../core/graph/labels.ts";
-import { counted, quote } from "../core/words.ts";
-import { type Chunks, utf8Of } from "./bytes.ts";
-import type { Row } from "./table/scanner.ts";
-import { Table } from "./table/table.ts";
-import { faultAt } from "./text.ts";
+import { withCapacity } from "../../core/arrays.ts";
+import { Collection, graphSetOf, labelCode } from "../../core/graph/collection.ts";
+import { IdTable } from "../../core/graph/ids.ts";
+import type { Labels } from "../../core/graph/labels.ts";
+import { counted, quote } from "../../core/words.ts";
+import { type Chunks, utf8Of } from "../bytes.ts";
+import type { Row } from "../table/scanner.ts";
+import { Table } from "../table/table.ts";
+import { faultAt } from "../text.ts";
 
 export interface TuFile {
   name: string;

@@ -1,11 +1,11 @@
 // JSON Lines as a table: a row on each line, with a column for each key.
-import { quote } from "../core/words.ts";
-import type { Chunks } from "./bytes.ts";
-import { type Item, isItem, parseJson } from "./graph/json-items.ts";
-import { weightRank } from "./table/names.ts";
-import { Scanner } from "./table/scanner.ts";
-import { type TableFile, type TableText, tabSeparated } from "./table-text.ts";
-import { faultAt } from "./text.ts";
+import { quote } from "../../core/words.ts";
+import type { Chunks } from "../bytes.ts";
+import { isObject, type JsonObject, parseJson } from "../json.ts";
+import { weightRank } from "../table/names.ts";
+import { Scanner } from "../table/scanner.ts";
+import { type TableFile, type TableText, tabSeparated } from "../table-text.ts";
+import { faultAt } from "../text.ts";
 
 /** The records whose keys make the header. Writers such as Spark leave out a key whose value is null. */
 const HEADER_RECORDS = 10_000;
@@ -13,10 +13,10 @@ const HEADER_RECORDS = 10_000;
 const MAX_KEYS = 1000;
 
 /** The key b of an object under the key a becomes a.b. */
-function flattened(record: Item): Item {
-  if (!Object.values(record).some(isItem)) return record;
+function flattened(record: JsonObject): JsonObject {
+  if (!Object.values(record).some(isObject)) return record;
   const entries = Object.entries(record).flatMap(([key, value]): [string, unknown][] =>
-    isItem(value) ? Object.entries(value).map(([inner, own]) => [`${key}.${inner}`, own]) : [[key, value]],
+    isObject(value) ? Object.entries(value).map(([inner, own]) => [`${key}.${inner}`, own]) : [[key, value]],
   );
   return Object.fromEntries(entries);
 }
@@ -27,7 +27,7 @@ async function* recordsOf(chunks: Chunks, name: string): AsyncGenerator<[object,
   const scanner = new Scanner(name, { delimiter: "\n", raw: true }, (row) => {
     const record = parseJson(row.text(0), name, row.line);
     if (!(record instanceof Object)) throw row.fault('expected an object such as {"source":"a","target":"b"}.');
-    records.push([isItem(record) ? flattened(record) : record, row.line]);
+    records.push([isObject(record) ? flattened(record) : record, row.line]);
   });
   for await (const _ of scanner.steps(chunks)) {
     while (records.length >= HEADER_RECORDS) yield records.splice(0, HEADER_RECORDS);
@@ -41,7 +41,7 @@ export async function jsonLinesTable(chunks: Chunks, { name }: TableFile): Promi
   const keys = new Set(first.flatMap(([record]) => Object.keys(record)));
   if (keys.size > MAX_KEYS) throw faultAt(name, 0, `its records have more than ${MAX_KEYS} keys, which is the limit.`);
   const header = [...keys];
-  const hasAddedHeader = isItem(first[0]?.[0]);
+  const hasAddedHeader = isObject(first[0]?.[0]);
   let linesDone = 0;
 
   function rowsOf(records: [object, number][]): unknown[][] {
@@ -50,7 +50,9 @@ export async function jsonLinesTable(chunks: Chunks, { name }: TableFile): Promi
       const late = Object.keys(record).find((key) => !keys.has(key) && (!hasAddedHeader || weightRank(key) >= 0));
       if (late) throw faultAt(name, line, `the key ${quote(late)} first occurs here. Give it to the first record too.`);
       // Empty lines stay, so that messages name the right line.
-      rows[line - linesDone - 1] = header.map((key) => (Object.hasOwn(record, key) ? (record as Item)[key] : null));
+      rows[line - linesDone - 1] = header.map((key) =>
+        Object.hasOwn(record, key) ? (record as JsonObject)[key] : null,
+      );
     }
     linesDone += rows.length;
     return rows;

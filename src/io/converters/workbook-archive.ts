@@ -1,7 +1,7 @@
 // The zip archive of a workbook. The library holds every cell, so the size is checked before it runs.
 import { Unzip, UnzipInflate, unzipSync } from "fflate";
-import type { NodevecError } from "../core/errors.ts";
-import { faultAt } from "./text.ts";
+import type { NodevecError } from "../../core/errors.ts";
+import { faultAt } from "../text.ts";
 
 /** Bytes, packed or not. Excel's full 1,048,576 rows of six columns fit, and so does the text in one string. */
 export const MAX_BYTES = 300_000_000;

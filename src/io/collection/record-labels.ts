@@ -1,7 +1,7 @@
 // Finds the labels of nodes and edges, such as atoms and bonds, among the attributes of graph files.
-import { type LabelledGraph, labelCode, typeCodes } from "../core/graph/collection.ts";
-import { type Csr, findArc } from "../core/graph/csr.ts";
-import type { Fields } from "./graph/attributes.ts";
+import { type LabelledGraph, labelCode, typeCodes } from "../../core/graph/collection.ts";
+import { type Csr, findArc } from "../../core/graph/csr.ts";
+import type { Fields } from "../graph/attributes.ts";
 
 /** The attributes that are taken, the best first. */
 const NODE_NAMES = ["node_label", "element", "atom", "symbol", "type", "kind", "label"];

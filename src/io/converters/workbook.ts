@@ -1,10 +1,10 @@
 // A sheet of an Excel workbook as a table.
-import { NodevecError } from "../core/errors.ts";
-import { quote } from "../core/words.ts";
-import { type Chunks, wholeOf } from "./bytes.ts";
-import { findColumn, listed } from "./table/names.ts";
-import { type TableFile, type TableText, tabSeparated } from "./table-text.ts";
-import { faultAt } from "./text.ts";
+import { NodevecError } from "../../core/errors.ts";
+import { listed, quote } from "../../core/words.ts";
+import { type Chunks, wholeOf } from "../bytes.ts";
+import { findColumn } from "../table/names.ts";
+import { type TableFile, type TableText, tabSeparated } from "../table-text.ts";
+import { faultAt } from "../text.ts";
 import { MAX_BYTES, tooLarge, unpackWorkbook } from "./workbook-archive.ts";
 import { type Sheet, sheetsOf, UNCOMPUTED } from "./workbook-sheets.ts";
 

@@ -8,7 +8,7 @@ export type IsId = (text: string) => boolean;
 const [BACKTICK, T] = [96, 116];
 
 /** Numbers the ids in one column of a table. */
-export class RowIds {
+export class IdColumn {
   private readonly written = new IdTable();
 
   constructor(
@@ -22,7 +22,7 @@ export class RowIds {
   }
 
   /** Whether the row is no node: a spreadsheet's totals, or the fence round a table that was pasted. */
-  isAside(row: Row): boolean {
+  isSkipped(row: Row): boolean {
     const { column } = this;
     const first = row.bytes[row.starts[0]];
     if (first === BACKTICK && row.count === 1) return row.text(0).startsWith("```");

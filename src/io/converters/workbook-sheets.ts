@@ -1,7 +1,7 @@
 // The cells of each sheet, by read-excel-file. Its own entry parses in steps that each copy all the rows so far, which
 // takes quadratic time and overflows the stack on a full sheet. So its parser is called directly, in one step.
-import parseContents from "../../node_modules/read-excel-file/modules/xlsx/parseSpreadsheetContents.js";
-import parseXml, { type ParseXml } from "../../node_modules/read-excel-file/modules/xml/parseXml.js";
+import parseContents from "../../../node_modules/read-excel-file/modules/xlsx/parseSpreadsheetContents.js";
+import parseXml, { type ParseXml } from "../../../node_modules/read-excel-file/modules/xml/parseXml.js";
 
 /** The text that stands in for a formula with no saved value. */
 export const UNCOMPUTED = "#UNCOMPUTED!";
