@@ -1,5 +1,5 @@
 import type { Command, OptionValues } from "commander";
-import type { Graph } from "../core/graph/graph.ts";
+import type { TypedIds } from "../core/graph/typed-ids.ts";
 import { readPairs } from "../node/read-pairs.ts";
 import { renamingCures } from "./flags.ts";
 import { sheetFor } from "./sheet-flag.ts";
@@ -10,7 +10,7 @@ export function addPairFlags(command: Command): Command {
 }
 
 /** Reads a table of pairs. The ids of `graph` help to tell a header from a pair. */
-export function loadPairs(path: string, graph: Graph, flags: OptionValues): Promise<[string, string][]> {
+export function loadPairs(path: string, graph: TypedIds, flags: OptionValues): Promise<[string, string][]> {
   const sheet = flags.pairSheet ?? sheetFor(path, flags);
   const options = { graph, sheet, encoding: flags.encoding, signal: terminal.signal };
   return readPairs(path, options).catch(renamingCures({ sheet: "pairSheet" }));

@@ -1,32 +1,19 @@
 // A clustering as a file: the table that `cluster` writes, in any of its formats, or one community a line.
 
-import * as v from "valibot";
 import type { Labels } from "../core/graph/labels.ts";
-import { type Chunks, peek } from "./bytes.ts";
-import { unguard } from "./cells.ts";
-import { detectFormat, withText } from "./graph/detect.ts";
+import type { Chunks } from "./bytes.ts";
+import { detectFormat } from "./graph/detect.ts";
+import { withTable } from "./open-table.ts";
 import type { HeaderRules } from "./table/header.ts";
-import { Table } from "./table/table.ts";
+import type { Table } from "./table/table.ts";
 import type { TableChoices } from "./table-text.ts";
-import { countLineEnds, faultAt, textOf } from "./text.ts";
+import { faultAt } from "./text.ts";
 
 type Assignment = [node: string, cluster: string];
 
 const CLUSTER_COLUMN = /^(cluster|community|label|group|class|module|partition|modularity)([ _-]?(id|class))?$/i;
 const NODE_COLUMN = /^(node|id|name|vertex)([ _-]?id)?$/i;
 const SAMPLE_LINES = 100;
-const Name = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
-const Records = v.array(v.object({ node: Name, cluster: Name }));
-
-function fromJson(text: string, name: string): Assignment[] {
-  try {
-    const lines = text.split("\n").filter((line) => line.trim() !== "");
-    const records = JSON.parse(text.trimStart().startsWith("[") ? text : `[${lines.join(",")}]`);
-    return v.parse(Records, records).map(({ node, cluster }) => [node, cluster]);
-  } catch {
-    throw faultAt(name, 0, 'this is not JSON records with a "node" and a "cluster". Give the output of cluster.');
-  }
-}
 
 /** A line of members may name a node "group" too, but then others are longer. */
 const judge: HeaderRules["judge"] = (cells, below) => {
@@ -62,16 +49,9 @@ function fromRows(rows: string[][], name: string): Assignment[] {
   return rows.flatMap((members, line) => members.filter(Boolean).map((node): Assignment => [node, String(line)]));
 }
 
-async function fromText(chunks: Chunks, name: string): Promise<Assignment[]> {
-  const [head, all] = await peek(chunks, 100);
-  if (/^[\s[]*\{\s*"/.test(new TextDecoder().decode(head.subarray(0, 100)))) {
-    let text = "";
-    for await (const piece of textOf(all, name, () => 1 + countLineEnds(text))) text += piece;
-    return fromJson(text, name);
-  }
-  const table = await Table.open(all, { name, idColumns: 0, judge, lacksSettings: true });
+async function fromTable(table: Table, name: string): Promise<Assignment[]> {
   const rows: string[][] = [];
-  await table.read((row) => rows.push(table.delimiter === "," ? row.texts().map(unguard) : row.texts()));
+  await table.read((row) => rows.push(row.texts().map((cell) => table.unguarded(cell))));
   return table.sample.header ? fromColumns(table.sample.header, rows, name) : fromRows(rows, name);
 }
 
@@ -82,7 +62,10 @@ export async function parseClusters(
   options: TableChoices & { encoding?: string } = {},
 ): Promise<Labels> {
   const file = { ...options, name, sheetNames: /clusters?|communit/i };
-  const assignments = await withText(await detectFormat(chunks, name, options), file, (text) => fromText(text, name));
+  const rules = { idColumns: 0, judge, lacksSettings: true };
+  const assignments = await withTable(await detectFormat(chunks, name, options), file, rules, (table) =>
+    fromTable(table, name),
+  );
   const clusters: Labels = new Map();
   for (const [node, cluster] of assignments) {
     if (!clusters.get(node)?.push(cluster)) clusters.set(node, [cluster]);

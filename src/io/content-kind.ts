@@ -1,14 +1,16 @@
 // Whether a file holds a graph or an embedding, for a command that takes either. Both may be tables of numbers.
+
 import { binaryText, type Chunks, peek } from "./bytes.ts";
 import { isIdName } from "./embedding/columns.ts";
 import { detectBinary, HEAD_BYTES } from "./embedding/detect.ts";
 import { looksNumeric, parseFloat32 } from "./embedding/spelling.ts";
 import { listItems, VECTOR_RULES } from "./embedding/table-layout.ts";
-import { detectFormat, withText } from "./graph/detect.ts";
+import { detectFormat } from "./graph/detect.ts";
 import { formats } from "./graph/formats.ts";
+import { withTable } from "./open-table.ts";
 import { namePairs, QUALIFIED } from "./table/names.ts";
 import type { Sample } from "./table/sample.ts";
-import { Table, type TableSettings } from "./table/table.ts";
+import type { TableSettings } from "./table/table.ts";
 import type { TableFile } from "./table-text.ts";
 import { extensionOf } from "./text.ts";
 
@@ -32,7 +34,7 @@ function isFraction(cell: string): boolean {
 }
 
 /** The header of an adjacency matrix names its rows. */
-function namesItsRows({ header = [], rows }: Sample): boolean {
+function looksLikeMatrix({ header = [], rows }: Sample): boolean {
   const names = new Set(header);
   return rows.length <= header.length && rows.every(({ cells }) => names.has(cells[0]));
 }
@@ -46,7 +48,7 @@ function kindOfTable(sample: Sample): ContentKind | undefined {
   if (ends.some(({ source, target }) => !holdsValues[source] && !holdsValues[target])) return "graph";
   // Taken as a graph, a header with nothing under it would pass for one edge.
   if (rows.length === 0 && header?.some(isIdName)) return "embedding";
-  if (namesItsRows(sample)) return header?.some((name) => name && !looksNumeric(name)) ? "graph" : undefined;
+  if (looksLikeMatrix(sample)) return header?.some((name) => name && !looksNumeric(name)) ? "graph" : undefined;
   const ids = columns.filter((_, column) => !holdsValues[column]);
   const isUnique = (cells: string[]): boolean => new Set(cells).size === cells.length;
   if (ids.length < 2 || (!header && holdsValues[1])) return "embedding";
@@ -70,12 +72,8 @@ export async function contentKind(
   if (EXTENSIONS.test(extensionOf(name)) || startsAsWord2vec(start)) return "embedding";
   const mayBeBinary = /^(\x93NUMPY|.{4}\0{4}\{|\d+ \d+ ?\r?\n)/s.test(start);
   if (mayBeBinary && detectBinary(head, name)) return "embedding";
-  const [format, chunks] = await detectFormat(all, name, { encoding: file.encoding });
-  if (format !== "edgelist" && !formats[format].table) return "graph";
-  return withText([format, chunks], file, async (text, hasAddedHeader) => {
-    const delimiter = formats[format].table ? "tab" : file.delimiter;
-    const judge = hasAddedHeader ? () => "certain" as const : VECTOR_RULES.judge;
-    const { sample } = await Table.open(text, { ...VECTOR_RULES, name, delimiter, skipRows: file.skipRows, judge });
-    return kindOfTable(sample);
-  });
+  const detected = await detectFormat(all, name, { encoding: file.encoding });
+  const { table, hasAttributes } = formats[detected.format];
+  if (hasAttributes || (!table && detected.format !== "edgelist")) return "graph";
+  return withTable(detected, file, VECTOR_RULES, async ({ sample }) => kindOfTable(sample));
 }

@@ -1,24 +1,24 @@
 // Labels, and so node types too: from a table, a bare list of ids, or a node attribute of a graph file.
 
 import { type Labels, withColumn } from "../core/graph/labels.ts";
+import { prefixed } from "../core/graph/typed-ids.ts";
 import { bestRanked, GROUP_NAMES, LABEL_NAMES } from "../core/label-names.ts";
 import { named } from "../core/option-names.ts";
 import { resolveOptions } from "../core/options.ts";
 import { listed, quote } from "../core/words.ts";
-import { type ByteSource, type Chunks, usingBytes } from "./bytes.ts";
-import { unguard } from "./cells.ts";
-import { detectFormat, withText } from "./graph/detect.ts";
-import { formats } from "./graph/formats.ts";
+import { type ByteSource, usingBytes } from "./bytes.ts";
+import { detectFormat } from "./graph/detect.ts";
 import { givenAttribute, valuesOf } from "./graph/node-names.ts";
 import { graphOptions } from "./graph/options.ts";
 import { readAs } from "./graph/parse.ts";
 import { Reading } from "./graph/reading.ts";
+import { withTable } from "./open-table.ts";
 import type { HeaderRules } from "./table/header.ts";
-import { findIdColumn } from "./table/id-column.ts";
-import { findColumn, namesANode, namesAnId, namesAnIndex, wordsOf } from "./table/names.ts";
+import { findIdColumn, type IsId } from "./table/id-column.ts";
+import { findColumn, holdsChosenName, namesANode, namesAnId, namesAnIndex, stemOf, wordsOf } from "./table/names.ts";
 import { isNumeric, plainSpelling } from "./table/numbers.ts";
 import type { Sample } from "./table/sample.ts";
-import { Table, type TableSettings } from "./table/table.ts";
+import type { Table, TableRules, TableSettings } from "./table/table.ts";
 import type { TableChoices } from "./table-text.ts";
 import { faultAt } from "./text.ts";
 
@@ -29,7 +29,7 @@ export interface ParseLabelsOptions extends TableSettings, TableChoices {
   labelColumn?: string;
   /** The column, by name or by number from 1, that holds the ids. Default: the one that matches `nodes` best. */
   idColumn?: string;
-  /** The ids that the labels are for. They tell the column of ids, and whether a doubtful first row is a header. */
+  /** The ids that the labels are for. They tell the column of ids, a header from data, and when an id needs its type. */
   nodes?: { indexOf(id: string): number };
   /** For a graph file: the node attribute that names the nodes, as in `parseGraph`. */
   nodeId?: string;
@@ -86,9 +86,9 @@ function choose<Own extends Candidate>(all: Own[], purpose: Purpose, file: strin
   throw faultAt(file, 0, `cannot tell which to take of ${names}.`, cures);
 }
 
-function headerRules({ labelColumn, idColumn, nodes }: ParseLabelsOptions, purpose: Purpose): HeaderRules {
+function labelRules({ labelColumn, idColumn, nodes }: ParseLabelsOptions, purpose: Purpose): TableRules {
   const judge: HeaderRules["judge"] = (cells) => {
-    if ([labelColumn, idColumn].some((own) => own && !isNumeric(own) && findColumn(cells, own) >= 0)) return "certain";
+    if (holdsChosenName(cells, [labelColumn, idColumn])) return "certain";
     if (cells.slice(0, 3).some(isNumeric)) return undefined;
     const isWord = (cell: string): boolean => !/\d/.test(cell);
     const hasId = cells.some((cell) => isWord(cell) && namesAnId(cell));
@@ -97,7 +97,12 @@ function headerRules({ labelColumn, idColumn, nodes }: ParseLabelsOptions, purpo
     if (hasLabel && (hasId || namesANode(cells[0]))) return "plain";
     return hasLabel || (isWord(cells[0]) && namesAnId(cells[0])) ? "likely" : undefined;
   };
-  return { idColumns: 1, judge, isId: nodes && ((text) => nodes.indexOf(text) >= 0) };
+  return {
+    idColumns: 1,
+    judge,
+    isId: nodes && ((text) => nodes.indexOf(text) >= 0),
+    lacksSettings: purpose === AS_TYPES,
+  };
 }
 
 /** Picks a row's labels from its cells. */
@@ -134,24 +139,33 @@ function labelsIn(cell: string): string | string[] {
   );
 }
 
+/** Gives the id that a cell stands for. Where two types of node share ids, 5 under item_id is the node item:5. */
+function idReader(sample: Sample, column: number, isId?: IsId): (cell: string) => string {
+  if (!isId) return (cell) => cell;
+  const type = stemOf(sample.header?.[column] ?? "");
+  const isPrefixed = sample.values(column).some((cell) => isId(prefixed(type, plainSpelling(cell))));
+  return (cell) => {
+    const spellings = [cell, plainSpelling(cell)];
+    if (isPrefixed) spellings.unshift(...spellings.map((id) => prefixed(type, id)));
+    return spellings.find(isId) ?? spellings[0];
+  };
+}
+
 async function fromTable(
-  chunks: Chunks,
-  options: ParseLabelsOptions & { name: string },
+  table: Table,
+  options: ParseLabelsOptions & { name: string; isId?: IsId },
   purpose: Purpose,
 ): Promise<Labels> {
-  const rules = headerRules(options, purpose);
-  const { name, delimiter, skipRows } = options;
-  const table = await Table.open(chunks, { name, delimiter, skipRows, lacksSettings: purpose === AS_TYPES, ...rules });
-  const idColumn = findIdColumn(table.sample, { ...options, isId: rules.isId });
+  const { isId } = options;
+  const idColumn = findIdColumn(table.sample, options);
+  const idOf = idReader(table.sample, idColumn, isId);
   const pick = labelPicker(table.sample, idColumn, options, purpose);
   const labels: Labels = new Map();
   const seen = new Set<string>();
   await table.read((row) => {
-    const cells =
-      table.delimiter === "," ? row.texts().map((cell) => (rules.isId?.(cell) ? cell : unguard(cell))) : row.texts();
-    const written = cells[idColumn] ?? "";
-    const id = !rules.isId?.(written) && rules.isId?.(plainSpelling(written)) ? plainSpelling(written) : written;
-    if (!id) throw row.fault("the row has no id. Fill it in, or remove the row.");
+    const cells = row.texts().map((cell) => (cell.startsWith("'") && isId?.(cell) ? cell : table.unguarded(cell)));
+    if (!cells[idColumn]) throw row.fault("the row has no id. Fill it in, or remove the row.");
+    const id = idOf(cells[idColumn]);
     const own = labels.get(id);
     if (own) seen.add(id);
     else if (labels.size === MAX_IDS) throw row.fault("more than 16,777,216 ids have labels, which is the limit.");
@@ -196,14 +210,17 @@ export async function parseNodeValues(
     "Reading labels",
   );
   const labels = await usingBytes(source, name, signal, async (bytes) => {
-    const [format, chunks] = await detectFormat(bytes, name, settings);
-    if (!formats[format].hasAttributes) {
+    const detected = await detectFormat(bytes, name, settings);
+    if (!detected.hasAttributes) {
       const onNote = (note: string): void => options.onNote?.(`${name}: ${note}`);
       const file = { ...options, name, sheetNames: NODE_SHEETS, onNote };
-      return withText([format, chunks], file, (text) => fromTable(text, { ...options, name }, purpose));
+      const rules = labelRules(options, purpose);
+      return withTable(detected, file, rules, (table) =>
+        fromTable(table, { ...options, name, isId: rules.isId }, purpose),
+      );
     }
     const reading = new Reading(name, settings, { signal, labels: { column: labelColumn } });
-    await readAs(format, chunks, reading);
+    await readAs(detected, reading);
     return fromAttribute(reading, options, purpose);
   });
   if (labels.size === 0) throw faultAt(name, 0, "it lists no nodes. Check the file.");

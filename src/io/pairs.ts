@@ -1,23 +1,22 @@
 // Pairs of nodes to score: a table like an edge list, but in its own order and with its repeats.
 
-import type { Graph } from "../core/graph/graph.ts";
-import { findTyped } from "../core/graph/typed-ids.ts";
-import { type ByteSource, type Chunks, usingBytes } from "./bytes.ts";
-import { unguard } from "./cells.ts";
-import { detectFormat, withText } from "./graph/detect.ts";
+import { findTyped, type TypedIds } from "../core/graph/typed-ids.ts";
+import { type ByteSource, usingBytes } from "./bytes.ts";
+import { detectFormat } from "./graph/detect.ts";
 import { edgeHeaderRules } from "./graph/edge-list.ts";
 import type { Ends } from "./graph/edge-table/edge-table.ts";
 import { pairsByName } from "./graph/edge-table/ends.ts";
+import { withTable } from "./open-table.ts";
 import { namesAnIndex } from "./table/names.ts";
 import type { Sample } from "./table/sample.ts";
-import { Table } from "./table/table.ts";
+import type { Table } from "./table/table.ts";
 import type { TableChoices } from "./table-text.ts";
 
 export interface ParsePairsOptions extends TableChoices {
   /** The file's name, for messages. */
   name?: string;
-  /** The graph of the pairs. It tells a header from a pair, and gives ids their prefix if it is bipartite. */
-  graph?: Graph;
+  /** The graph or the embedding of the pairs. It tells a header from a pair, and gives ids their prefix if it is bipartite. */
+  graph?: TypedIds;
   encoding?: string;
   signal?: AbortSignal;
 }
@@ -35,23 +34,18 @@ export function parsePairs(source: ByteSource, options: ParsePairsOptions = {}):
   // A column holds the type of its side, where the ids leave a choice.
   const idOf = (cell: string, side: number): string | undefined => {
     const node = graph?.types ? findTyped(graph, side, cell) : -1;
-    return node >= 0 ? graph?.idTable.at(node) : graph?.has(cell) ? cell : undefined;
+    return node >= 0 ? graph?.idTable.at(node) : graph && graph.idTable.indexOf(cell) >= 0 ? cell : undefined;
   };
   const isId = graph && ((cell: string): boolean => idOf(cell, 0) !== undefined);
-  const read = async (text: Chunks): Promise<[string, string][]> => {
-    const table = await Table.open(text, {
-      name,
-      ...edgeHeaderRules({}),
-      isId,
-      lacksSettings: true,
-    });
+  const rules = { ...edgeHeaderRules({}), isId, lacksSettings: true };
+  const read = async (table: Table): Promise<[string, string][]> => {
     const ends = endsOf(table.sample);
     const pairs: [string, string][] = [];
     await table.read((row) => {
       const [u, v] = ends.map((column, side) => {
         if (row.isEmpty(column)) throw row.fault("a pair needs two ids. Fill it in, or remove the row.");
         const cell = row.text(column);
-        return idOf(cell, side) ?? (table.delimiter === "," ? unguard(cell) : cell);
+        return idOf(cell, side) ?? table.unguarded(cell);
       });
       pairs.push([u, v]);
     });
@@ -59,6 +53,6 @@ export function parsePairs(source: ByteSource, options: ParsePairsOptions = {}):
   };
   const file = { ...options, name, sheetNames: /pairs|candidates/i };
   return usingBytes(source, name, signal, async (bytes) =>
-    withText(await detectFormat(bytes, name, { encoding }), file, read),
+    withTable(await detectFormat(bytes, name, { encoding }), file, rules, read),
   );
 }

@@ -38,3 +38,13 @@ export async function* textOf(chunks: Chunks, name: string, lineReached: () => n
     yield text;
   }
 }
+
+/** All of a text, for a format that is not read in pieces. `tooLong` says why more than `limit` characters are refused. */
+export async function wholeText(chunks: Chunks, name: string, limit: number, tooLong: string): Promise<string> {
+  let text = "";
+  for await (const piece of textOf(chunks, name, () => 1 + countLineEnds(text))) {
+    text += piece;
+    if (text.length > limit) throw faultAt(name, 0, tooLong);
+  }
+  return text;
+}

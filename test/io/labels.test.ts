@@ -158,3 +158,11 @@ test("evaluate clusters advises encodings by the flags that it obeys", () => {
 test("ids that a data frame saved as floats find their nodes", async () => {
   expect([...(await parseLabels("id,label\n7.0,x\n8.0,y\n", { nodes: ["7", "8"] })).keys()]).toEqual(["7", "8"]);
 });
+
+test("a header such as item_id says which of two types an id belongs to", async () => {
+  const nodes = ["user:1", "user:2", "user:3", "item:1", "item:2"];
+  const idsUnder = async (name) => [...(await parseLabels(`${name},genre\n1,x\n2.0,y\n3,x\n`, { nodes })).keys()];
+  expect(await idsUnder("item_id")).toEqual(["item:1", "item:2", "item:3"]);
+  expect(await idsUnder("userId")).toEqual(["user:1", "user:2", "user:3"]);
+  expect(await idsUnder("id")).toEqual(["1", "2.0", "3"]);
+});

@@ -1,4 +1,5 @@
 // Workbooks, JSON Lines and Parquet, wherever a table is read.
+
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -9,6 +10,7 @@ import { bytesOf } from "../../src/io/bytes.ts";
 import { parseClusters } from "../../src/io/clusters.ts";
 import { parseEmbedding } from "../../src/io/embedding/parse.ts";
 import { parseLabels } from "../../src/io/labels.ts";
+import { parseNodeFeatures } from "../../src/io/node-table/parse.ts";
 import { parsePairs } from "../../src/io/pairs.ts";
 import { readEmbedding } from "../../src/node/embedding-files.ts";
 import { readGraph } from "../../src/node/read-graph.ts";
@@ -47,6 +49,28 @@ test.each(Object.keys(AS))("%s holds edges, labels, pairs, clusters or vectors",
     ["a", "b"],
     [0.5, 1, 2, 3],
   ]);
+});
+
+const asJson = (rows) => `[${AS.jsonl(rows).replaceAll("\n", ",\n")}]`;
+
+test.each([
+  ["JSON", asJson],
+  ["JSON Lines", AS.jsonl],
+  ["Parquet", AS.parquet],
+])("the column names of %s are never a row, even if they mean nothing to us", async (_, encode) => {
+  const file = encode(rowsOf("wer|was/a|x/b|y/c|x"));
+  expect(Object.fromEntries(await parseLabels(file))).toEqual({ a: ["x"], b: ["y"], c: ["x"] });
+  expect((await parsePairs(file)).join(" ")).toBe("a,x b,y c,x");
+  expect((await parseNodeFeatures(file)).ids).toEqual(["a", "b", "c"]);
+});
+
+test("records in JSON keep their nested values, and are refused if they are no records or not UTF-8", async () => {
+  const table = await parseNodeFeatures('[{"id":"a","geo":{"x":1.5}},{"id":"b","geo":{"x":2.5}}]');
+  expect(table.get("b")).toEqual({ "geo.x": 2.5 });
+  await expect(parseNodeFeatures("null", { name: "f.json" })).rejects.toThrow(/expected a list of records/);
+  const western = Buffer.from('[{"id":"José","age":3},{"id":"b","age":4}]', "latin1");
+  await expect(parseNodeFeatures(western)).rejects.toThrow(/not UTF-8/);
+  expect((await parseNodeFeatures(western, { encoding: "windows-1252" })).ids).toEqual(["José", "b"]);
 });
 
 test("a workbook's dates are ISO text, and its long numbers keep their digits", async () => {

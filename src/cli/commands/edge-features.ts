@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { rowsOfIds } from "../../core/find-rows.ts";
-import { Graph } from "../../core/graph/graph.ts";
 import type { Cell } from "../../io/results/columns.ts";
 import { type EdgeFeatureOptions, edgeFeatureOptions, edgeFeatures } from "../../tasks/edge-features/edge-features.ts";
 import { describe } from "../help.ts";
@@ -12,12 +11,6 @@ import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
 
 /** Pairs whose features are held at once. */
 const BATCH = 50_000;
-
-/** The embedding's nodes as a graph with no edges, by which the reader tells a header from a pair. */
-function nodesOf({ idTable, size, types }: Embedding): Graph {
-  const rows = { offsets: new Uint32Array(size + 1), targets: new Uint32Array(0), weights: null };
-  return new Graph(idTable, { ...rows, nodeCount: size, directed: false, types });
-}
 
 async function* rowsOf(
   embedding: Embedding,
@@ -42,7 +35,7 @@ export default function edgeFeaturesCommand(command: Command): void {
   );
   command.action(async (path: string, pairsPath: string, flags) => {
     const embedding = await loadEmbedding(path, flags);
-    const pairs = await loadPairs(pairsPath, nodesOf(embedding), flags);
+    const pairs = await loadPairs(pairsPath, embedding, flags);
     if (pairs.length === 0) throw new NodevecError(`${pairsPath} holds no pairs.`);
     // Any fault is found before the first row is printed.
     rowsOfIds(embedding, pairs.flat());

@@ -1,7 +1,7 @@
 // How a table of vectors is laid out. Its numbers are a surer guide to its header than any name.
 import { namesANode, namesAnIndex } from "../table/names.ts";
 import type { TextRow } from "../table/sample.ts";
-import type { Table, TableOptions } from "../table/table.ts";
+import type { Table, TableRules } from "../table/table.ts";
 import { type Column, chooseColumns, isIdName, type Roles } from "./columns.ts";
 import { noRows, type ReadContext } from "./reading.ts";
 import { looksFractional, looksNumeric } from "./spelling.ts";
@@ -60,7 +60,7 @@ function isWide(cells: string[], below: TextRow[]): boolean {
 }
 
 /** What tells the header and the comments of a table of vectors from its rows. */
-export const VECTOR_RULES: Omit<TableOptions, "name"> = {
+export const VECTOR_RULES: TableRules = {
   idColumns: 1,
   lacksSettings: true,
   judge(cells, below) {

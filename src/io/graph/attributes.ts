@@ -1,7 +1,13 @@
 // The attributes of nodes and edges, in the formats that have them.
 
-/** A value for each node, by its number. A list holds several labels. */
+/** A value for each node, by its number. A list holds several values. */
 export type Attribute = (string | string[] | undefined)[];
+
+export function addValue(values: Attribute, node: number, value: string): void {
+  const held = values[node];
+  if (Array.isArray(held)) held.push(value);
+  else values[node] = held === undefined ? value : [held, value];
+}
 
 /** Attributes in the order of the file. A name may come more than once. */
 export type Fields = [name: string, value: string][];

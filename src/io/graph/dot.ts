@@ -1,10 +1,11 @@
 // Graphviz's DOT. Subgraphs are flattened, and ports are dropped.
 // The parsers on npm do not serve: dotparser turns the ids 007 and 7 into one number and takes exponential time on
 // nested braces, and @ts-graphviz/ast refuses a subgraph as the end of an edge.
+
 import { counted } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
 import { MAX_DEPTH } from "../limits.ts";
-import { countLineEnds, textOf } from "../text.ts";
+import { wholeText } from "../text.ts";
 import type { Fields } from "./attributes.ts";
 import { DotTokens } from "./dot-tokens.ts";
 import type { Reading } from "./reading.ts";
@@ -174,10 +175,6 @@ class Dot {
 }
 
 export async function readDot(chunks: Chunks, reading: Reading): Promise<void> {
-  let text = "";
-  for await (const piece of textOf(chunks, reading.name, () => 1 + countLineEnds(text))) {
-    text += piece;
-    if (text.length > MAX_TEXT) throw reading.fault(0, "it is larger than 250 MB, the limit for DOT.");
-  }
+  const text = await wholeText(chunks, reading.name, MAX_TEXT, "it is larger than 250 MB, the limit for DOT.");
   new Dot(new DotTokens(text, reading.name), reading).read();
 }

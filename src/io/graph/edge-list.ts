@@ -1,12 +1,20 @@
 // A table of edges in text: CSV, TSV and the like, with the habits of SNAP, KONECT, Gephi, STRING, networkx and R.
+
 import { counted, listed, quote } from "../../core/words.ts";
-import type { Chunks } from "../bytes.ts";
 import type { HeaderRules } from "../table/header.ts";
-import { areNumberedPair, MEASURE_RANK, NAMED_COLUMNS, namePairs, namesAnId, weightRank } from "../table/names.ts";
+import {
+  areNumberedPair,
+  holdsChosenName,
+  MEASURE_RANK,
+  NAMED_COLUMNS,
+  namePairs,
+  namesAnId,
+  weightRank,
+} from "../table/names.ts";
 import { isNumeric } from "../table/numbers.ts";
 import { type Sample, usualWidth } from "../table/sample.ts";
 import { BLANKS } from "../table/scanner.ts";
-import { Table } from "../table/table.ts";
+import type { Table } from "../table/table.ts";
 import { checkAllNumbers } from "./edge-table/all-numbers.ts";
 import { askAboutBaskets } from "./edge-table/baskets.ts";
 import { EdgeRows } from "./edge-table/edge-rows.ts";
@@ -39,11 +47,8 @@ export function edgeHeaderRules({
   edgeIf,
   header,
 }: Partial<ReaderSettings>): HeaderRules {
-  const given = [source, target, weight, time, edgeIf].flatMap((name) =>
-    name && !isNumeric(name) ? [name.toLowerCase()] : [],
-  );
   const judge: HeaderRules["judge"] = (cells, below) => {
-    if (given.length > 0 && cells.some((cell) => given.includes(cell.toLowerCase()))) return "certain";
+    if (holdsChosenName(cells, [source, target, weight, time, edgeIf])) return "certain";
     // Most rows are dismissed here, before any name is taken apart.
     if (cells.length < 2 || cells.slice(0, 3).some(isNumeric)) return undefined;
     const [pair] = namePairs(cells);
@@ -134,16 +139,16 @@ async function readEdges(table: Table, edges: EdgeTable, isKonect: boolean): Pro
   }
 }
 
-export async function readEdgeList(chunks: Chunks, reading: Reading): Promise<void> {
-  const { name, settings, builder } = reading;
-  const { delimiter, skipRows, source, target, weight, format, matrix, transpose } = settings;
-  const rules = edgeHeaderRules(settings);
-  const table = await Table.open(chunks, { name, delimiter, skipRows, ...rules });
+/** `isText` says that the file is delimited text, and not a table in another format. */
+export async function readEdgeList(table: Table, reading: Reading, isText: boolean): Promise<void> {
+  const { settings, builder } = reading;
+  const { delimiter, source, target, weight, format, matrix, transpose } = settings;
   const { sample } = table;
   const banner = readBanner(table.comments);
   const isStated = format === "edgelist" || banner.konect !== undefined;
   const isChosen = isStated || (source ?? target ?? weight ?? matrix ?? transpose) !== undefined;
-  if (!isChosen && delimiter === undefined && rules.judge?.(sample.header ?? [], []) !== "plain" && isProse(table)) {
+  const mayBeProse = isText && !isChosen && delimiter === undefined;
+  if (mayBeProse && edgeHeaderRules(settings).judge?.(sample.header ?? [], []) !== "plain" && isProse(table)) {
     throw reading.fault(0, "this is prose, not a graph. Give a table with the two ends of an edge in each row.");
   }
   if (table.isHeaderDoubtful) {

@@ -11,8 +11,8 @@ export interface Format {
   signature?: RegExp | ((start: Start) => boolean);
   /** Its reader is handed the bytes as they are. Any other is handed UTF-8. */
   isBinary?: boolean;
-  /** Its nodes may have attributes, so it can be a file of labels too. */
-  hasAttributes?: boolean;
+  /** Its nodes may have attributes, so it can be a file of labels too. A pattern: only if its start fits. */
+  hasAttributes?: boolean | RegExp;
   /** For a table that is not delimited text: how it becomes that, for edges, labels, pairs and clusters alike. */
   table?(): Promise<TableConverter>;
   /** Default: the reader of edge lists. */
@@ -103,7 +103,9 @@ export const formats = byName({
   json: {
     extensions: ["json"],
     signature: /^(?![\s[]*\{\s*"@(context|graph|id)")(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\[\s*\[[^\]]*,)/,
-    hasAttributes: true,
+    // A graph lists its nodes under a key, or mixes them with its edges as Cytoscape and Neo4j do. Other JSON is records.
+    hasAttributes: /"(nodes|links|edges|rels|elements)"\s*:\s*[[{]|"data"\s*:\s*\{|"type"\s*:\s*"(node|relationship)"/,
+    table: async () => (await import("../converters/json.ts")).jsonTable,
     reader: async () => (await import("./json.ts")).readJson,
   },
   parquet: {

@@ -4,12 +4,13 @@ import { countIsolated, timeSpan } from "../../core/graph/info.ts";
 import { named } from "../../core/option-names.ts";
 import { resolveOptions } from "../../core/options.ts";
 import { counted, listed } from "../../core/words.ts";
-import { type ByteSource, type Chunks, usingBytes } from "../bytes.ts";
+import { type ByteSource, usingBytes } from "../bytes.ts";
+import { withTable } from "../open-table.ts";
 import type { TableChoices } from "../table-text.ts";
 import type { Watcher } from "./attributes.ts";
-import { detectFormat, withText } from "./detect.ts";
-import { readEdgeList } from "./edge-list.ts";
-import { formats, type GraphFormat } from "./formats.ts";
+import { type Detected, detectFormat } from "./detect.ts";
+import { edgeHeaderRules, readEdgeList } from "./edge-list.ts";
+import { formats } from "./formats.ts";
 import { givenAttribute } from "./node-names.ts";
 import { type GraphSettings, graphOptions } from "./options.ts";
 import { Reading } from "./reading.ts";
@@ -28,21 +29,12 @@ export interface ParseGraphOptions extends Partial<GraphSettings>, TableChoices 
 
 const EDGE_SHEETS = /^(edges?|links|ties|arcs|relationships)([ _-]?list)?$/i;
 
-export async function readAs(format: GraphFormat, chunks: Chunks, reading: Reading): Promise<void> {
-  const read = await formats[format].reader?.();
-  if (read) return read(chunks, reading);
+export async function readAs(detected: Detected, reading: Reading): Promise<void> {
+  const { reader, table: converter } = formats[detected.format];
+  if (reader) return (await reader())(detected.chunks, reading);
   const { name, settings, signal, notes } = reading;
-  const file = {
-    name,
-    signal,
-    sheet: settings.sheet,
-    sheetNames: EDGE_SHEETS,
-    onNote: (note: string) => notes.push(note),
-  };
-  await withText([format, chunks], file, (text, hasAddedHeader) => {
-    if (formats[format].table) Object.assign(settings, { delimiter: "tab", header: hasAddedHeader || settings.header });
-    return readEdgeList(text, reading);
-  });
+  const file = { ...settings, name, signal, sheetNames: EDGE_SHEETS, onNote: (note: string) => notes.push(note) };
+  await withTable(detected, file, edgeHeaderRules(settings), (table) => readEdgeList(table, reading, !converter));
 }
 
 function timeNotes({ timeName }: Reading, { csr, timing }: Graph): string[] {
@@ -87,10 +79,7 @@ export async function parseGraph(source: ByteSource, options: ParseGraphOptions 
   const settings = resolveOptions(graphOptions, given, "Reading a graph");
   const reading = new Reading(name, settings, { signal, watcher, parts });
   reading.keepsAttributes = attributes;
-  await usingBytes(source, name, signal, async (bytes) => {
-    const [format, chunks] = await detectFormat(bytes, name, settings);
-    await readAs(format, chunks, reading);
-  });
+  await usingBytes(source, name, signal, async (bytes) => readAs(await detectFormat(bytes, name, settings), reading));
   reading.finish();
   const { builder } = reading;
   if (builder.ids.size === 0) throw reading.fault(0, "it holds no edges. Check the file.");

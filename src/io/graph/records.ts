@@ -5,7 +5,7 @@ import { named } from "../../core/option-names.ts";
 import { listed, quote } from "../../core/words.ts";
 import { weightRank } from "../table/names.ts";
 import { toNumber } from "../table/numbers.ts";
-import { type Fields, MAX_NAMES } from "./attributes.ts";
+import { addValue, type Fields, MAX_NAMES } from "./attributes.ts";
 import { nameNodes } from "./node-names.ts";
 import type { Reading } from "./reading.ts";
 
@@ -101,10 +101,8 @@ export class Records {
     const { attributes, labels, keepsAttributes } = this.reading;
     if (!attributes.has(name) && attributes.size < MAX_NAMES) attributes.set(name, []);
     const attribute = attributes.get(name);
-    if (!attribute || !(labels || keepsAttributes || this.needed.has(name.toLowerCase()))) return;
-    const held = attribute[node];
-    if (Array.isArray(held)) held.push(value);
-    else attribute[node] = held === undefined ? value : [held, value];
+    if (attribute && (labels || keepsAttributes || this.needed.has(name.toLowerCase())))
+      addValue(attribute, node, value);
   }
 
   private rankOf(name: string): number {

@@ -89,10 +89,6 @@ export class CellColumn {
     else this.builder.addNumber(at, number);
   }
 
-  addNumber(at: number, number: number): void {
-    this.builder.addNumber(at, number);
-  }
-
   addText(at: number, text: string): void {
     const { builder } = this;
     if (isGap(text) || (this.isNumeric() && isMissingNumber(text))) return void builder.addNumber(at, NaN);

@@ -1,4 +1,5 @@
 // Features that come one value at a time, as rows of node, feature and value do, or the entries of a matrix.
+
 import { filterArcs } from "../../core/graph/arcs.ts";
 import { ArcList } from "../../core/graph/builder.ts";
 import { transpose } from "../../core/graph/csr.ts";
@@ -7,20 +8,12 @@ import type { NodeColumn } from "../../core/node-table/columns.ts";
 import { UNNAMED_COLUMN } from "../../core/node-table/inputs.ts";
 import { numberInText } from "../../core/node-table/numbers-in-text.ts";
 import { quote } from "../../core/words.ts";
+import { type Attribute, addValue } from "../graph/attributes.ts";
 import { isMissingNumber } from "../table/numbers.ts";
 import type { Row } from "../table/scanner.ts";
 import { CellColumn, type Note, plainNumberIn } from "./cells.ts";
 
-/** The values of one column by row, in any order. A row may have several. */
-export type Values = (string | string[] | undefined)[];
-
-export function addValue(values: Values, row: number, value: string): void {
-  const held = values[row];
-  if (Array.isArray(held)) held.push(value);
-  else values[row] = held === undefined ? value : [held, value];
-}
-
-export function columnOfValues(name: string, values: Values, size: number, note: Note): NodeColumn {
+export function columnOfValues(name: string, values: Attribute, size: number, note: Note): NodeColumn {
   const column = new CellColumn(name, NaN, () => values.filter((value) => typeof value === "string").filter(Boolean));
   values.forEach((value, row) => {
     if (Array.isArray(value)) column.addList(row, value);
@@ -32,7 +25,7 @@ export function columnOfValues(name: string, values: Values, size: number, note:
 export class Entries {
   private readonly numbers = new ArcList();
   /** By feature. */
-  private readonly texts = new Map<number, Values>();
+  private readonly texts = new Map<number, Attribute>();
 
   /** The value is in the cell `cell` of `line`. If the line has no such cell, it is 1. */
   add(row: number, feature: number, line: Row, cell: number): void {
@@ -44,7 +37,7 @@ export class Entries {
     if (!Number.isNaN(number)) throw line.fault(`${quote(line.text(cell))} is outside the range of float32.`);
     if (isMissingNumber(line.text(cell))) return;
     if (!this.texts.has(feature)) this.texts.set(feature, []);
-    addValue(this.texts.get(feature) as Values, row, line.text(cell));
+    addValue(this.texts.get(feature) as Attribute, row, line.text(cell));
   }
 
   /**

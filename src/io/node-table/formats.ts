@@ -1,35 +1,36 @@
 // What is known about nodes, from each kind of file that may hold it.
+
 import type { IdTable } from "../../core/graph/ids.ts";
 import { rowsMeant, type TypedIds } from "../../core/graph/typed-ids.ts";
 import type { NodeColumn } from "../../core/node-table/columns.ts";
 import { vectorColumn } from "../../core/node-table/inputs.ts";
 import { resolveOptions } from "../../core/options.ts";
-import { binaryText, type Chunks, peek, wholeOf } from "../bytes.ts";
+import { binaryText, type Chunks, peek } from "../bytes.ts";
 import { detectBinary, HEAD_BYTES } from "../embedding/detect.ts";
 import { formatByExtension } from "../embedding/formats.ts";
 import { type EmbeddingSource, openVectors } from "../embedding/parse.ts";
 import type { Watcher } from "../graph/attributes.ts";
-import { detectFormat, withText } from "../graph/detect.ts";
-import { formats, type GraphFormat } from "../graph/formats.ts";
+import { type Attribute, addValue } from "../graph/attributes.ts";
+import { type Detected, detectFormat } from "../graph/detect.ts";
 import { scanMatrixMarket } from "../graph/mtx.ts";
 import { graphOptions } from "../graph/options.ts";
 import { readAs } from "../graph/parse.ts";
 import { Reading } from "../graph/reading.ts";
-import { isObject, parseJson } from "../json.ts";
 import { NODE_SHEETS } from "../labels.ts";
 import { MAX_DECLARED_NODES } from "../limits.ts";
+import { withTable } from "../open-table.ts";
 import type { HeaderRules } from "../table/header.ts";
-import { findIdColumn } from "../table/id-column.ts";
-import { findColumn, namesANode, namesAnId } from "../table/names.ts";
+import { findIdColumn, type IsId } from "../table/id-column.ts";
+import { holdsChosenName, namesANode, namesAnId } from "../table/names.ts";
 import { isNumeric } from "../table/numbers.ts";
 import { holdsNumbers } from "../table/profile.ts";
 import { type Sample, usualWidth } from "../table/sample.ts";
-import { Table, type TableSettings } from "../table/table.ts";
-import { type TableChoices, tabSeparated } from "../table-text.ts";
+import type { Table, TableSettings } from "../table/table.ts";
+import type { TableChoices } from "../table-text.ts";
 import { faultAt } from "../text.ts";
 import type { Note } from "./cells.ts";
-import { addValue, columnOfValues, Entries, type Values } from "./entries.ts";
-import { IdColumn, type IsId } from "./id-column.ts";
+import { columnOfValues, Entries } from "./entries.ts";
+import { IdColumn } from "./id-column.ts";
 import { longColumns, readLong } from "./long.ts";
 import { readWide } from "./wide.ts";
 
@@ -57,12 +58,9 @@ export interface Content {
 
 type Context = NodeTableOptions & EmbeddingSource & { note: Note };
 
-/** JSON that is no graph is parsed as one string, of which engines allow about 500 MB. */
-const MAX_JSON = 400_000_000;
-
-function headerRules(idColumn: string | undefined, isId: IsId | undefined, hasHeader?: boolean): HeaderRules {
+function featureRules(idColumn: string | undefined, isId: IsId | undefined): HeaderRules {
   const judge: HeaderRules["judge"] = (cells, below) => {
-    if (hasHeader || (idColumn && !isNumeric(idColumn) && findColumn(cells, idColumn) >= 0)) return "certain";
+    if (holdsChosenName(cells, [idColumn])) return "certain";
     if (cells.length < usualWidth(below) - 1 || (cells.length === 1 && usualWidth(below) > 1)) return undefined;
     const [first, ...others] = cells;
     // Spreadsheets put a row of group names, with gaps, above the names of the columns.
@@ -91,15 +89,8 @@ function idColumnOf(sample: Sample, context: Context, isId: IsId | undefined): n
   return best;
 }
 
-async function fromTable(chunks: Chunks, context: Context, hasHeader?: boolean): Promise<Content> {
-  const { name, nodes, note, delimiter, skipRows } = context;
-  const isId = nodes && ((text: string): boolean => rowsMeant(nodes, text).length > 0);
-  const table = await Table.open(chunks, {
-    name,
-    delimiter,
-    skipRows,
-    ...headerRules(context.idColumn, isId, hasHeader),
-  });
+async function fromTable(table: Table, context: Context, isId?: IsId): Promise<Content> {
+  const { note } = context;
   const { sample } = table;
   const column = idColumnOf(sample, context, isId);
   const idName = sample.header?.[column];
@@ -118,36 +109,21 @@ async function fromTable(chunks: Chunks, context: Context, hasHeader?: boolean):
   return { ids: ids.finish(), columns, idName };
 }
 
-/** A list of records, or an object from each id to its attributes, its tags or its vector. */
-async function fromRecords(chunks: Chunks, context: Context): Promise<Content> {
-  const { name } = context;
-  const tooLarge = (): Error =>
-    faultAt(name, 0, "it is larger than 400 MB, the limit for JSON. Save it as JSON Lines.");
-  const document = parseJson(new TextDecoder().decode(await wholeOf(chunks, MAX_JSON, tooLarge)), name, 0);
-  const records = Array.isArray(document)
-    ? document
-    : Object.entries(document as object).map(([id, own]) => (isObject(own) ? { ...own, id } : { id, features: own }));
-  const header = [...new Set(records.flatMap((record) => Object.keys(record ?? {})))];
-  const rows = records.map((record) => header.map((key) => record?.[key]));
-  if (records.every(isObject)) return fromTable(tabSeparated([[header], rows]), context, true);
-  throw faultAt(name, 0, 'expected a record for each node, such as {"id":"a","age":31}.');
-}
-
-async function fromAttributes(format: GraphFormat, chunks: Chunks, context: Context): Promise<Content> {
+async function fromAttributes(detected: Detected, context: Context): Promise<Content> {
   const { name, nodeId, encoding, signal, note } = context;
-  const attributes = new Map<string, Values>();
+  const attributes = new Map<string, Attribute>();
   const watcher: Watcher = {
     node(node, fields) {
       for (const [key, value] of fields) {
         if (!attributes.has(key)) attributes.set(key, []);
-        addValue(attributes.get(key) as Values, node, value.trim());
+        addValue(attributes.get(key) as Attribute, node, value.trim());
       }
     },
     edge() {},
   };
   const settings = resolveOptions(graphOptions, { nodeId, encoding, weighted: false }, "Reading node features");
   const reading = new Reading(name, settings, { signal, watcher });
-  await readAs(format, chunks, reading);
+  await readAs(detected, reading);
   const { ids } = reading.builder;
   const others = [...attributes].filter(
     ([key]) => !reading.idAttribute || reading.attributes.get(key) !== reading.idAttribute,
@@ -195,19 +171,14 @@ async function fromVectors(chunks: Chunks, context: Context): Promise<Content> {
   return { ids: ids ?? vectors.length / dimensions, columns: [vectorColumn(vectors, dimensions)] };
 }
 
-/** Graphs in JSON list their nodes under a key, or mix them with their edges as Cytoscape and Neo4j do. */
-const JSON_GRAPH = /"(nodes|links|edges|rels|elements)"\s*:\s*[[{]|"data"\s*:\s*\{|"type"\s*:\s*"(node|relationship)"/;
-
 export async function readContent(bytes: Chunks, context: Context): Promise<Content> {
-  const { name, note } = context;
+  const { name, nodes, note } = context;
   const [head, all] = await peek(bytes, HEAD_BYTES);
   if (holdsVectors(head, name)) return fromVectors(all, context);
-  const [format, chunks] = await detectFormat(all, name, { encoding: context.encoding });
-  if (format === "mtx") return fromMatrixMarket(chunks, context);
-  if (format === "json" && !JSON_GRAPH.test(binaryText(head.subarray(0, HEAD_BYTES))))
-    return fromRecords(chunks, context);
-  if (formats[format].hasAttributes) return fromAttributes(format, chunks, context);
+  const detected = await detectFormat(all, name, { encoding: context.encoding });
+  if (detected.format === "mtx") return fromMatrixMarket(detected.chunks, context);
+  if (detected.hasAttributes) return fromAttributes(detected, context);
   const file = { ...context, sheetNames: NODE_SHEETS, onNote: note };
-  const settings = formats[format].table ? { ...context, delimiter: "tab" } : context;
-  return withText([format, chunks], file, (text, hasHeader) => fromTable(text, settings, hasHeader));
+  const isId = nodes && ((text: string): boolean => rowsMeant(nodes, text).length > 0);
+  return withTable(detected, file, featureRules(context.idColumn, isId), (table) => fromTable(table, context, isId));
 }

@@ -1,9 +1,7 @@
 import { IdTable } from "../../core/graph/ids.ts";
-import { unguard } from "../cells.ts";
+import type { IsId } from "../table/id-column.ts";
 import type { Row } from "../table/scanner.ts";
 import type { Table } from "../table/table.ts";
-
-export type IsId = (text: string) => boolean;
 
 const [BACKTICK, T] = [96, 116];
 
@@ -41,7 +39,7 @@ export class IdColumn {
     const ids = written.toArray();
     const areFloats = ids.every((id) => /^\d+\.0$/.test(id));
     const meant = ids.map((id) => {
-      const plain = areFloats ? id.slice(0, -2) : table.delimiter === "," ? unguard(id) : id;
+      const plain = areFloats ? id.slice(0, -2) : table.unguarded(id);
       return plain === id || isId?.(id) || written.indexOf(plain) >= 0 ? id : plain;
     });
     return meant.every((id, row) => id === ids[row]) ? written : IdTable.from(meant);

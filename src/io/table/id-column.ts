@@ -5,6 +5,8 @@ import { faultAt } from "../text.ts";
 import { findColumn, namesANode, namesAnId, namesAnIndex } from "./names.ts";
 import type { Sample } from "./sample.ts";
 
+export type IsId = (text: string) => boolean;
+
 export interface IdEvidence {
   /** The file's name, for messages. */
   name: string;
@@ -13,7 +15,7 @@ export interface IdEvidence {
   /** What messages call that option. */
   idOption?: string;
   /** Recognises the ids of the graph or the embedding that the table is about. */
-  isId?(text: string): boolean;
+  isId?: IsId;
   onNote?(text: string): void;
 }
 

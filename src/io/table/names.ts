@@ -1,5 +1,7 @@
 // What the names in a header mean.
+
 import { splitName } from "../../core/words.ts";
+import { isNumeric } from "./numbers.ts";
 
 function set(words: string): Set<string> {
   return new Set(words.split(" "));
@@ -60,7 +62,7 @@ function isNoun(word: string): boolean {
 }
 
 /** The words of a name without the plain ones: "user" for user_id. */
-function stemOf(name: string): string {
+export function stemOf(name: string): string {
   return wordsOf(name)
     .filter((word) => !PLAIN.has(word))
     .join("_");
@@ -210,6 +212,11 @@ export function timeRank(name: string): number {
     return 3;
   if (/\b(year|updated|modified)\b/.test(words)) return 2;
   return /^(time ?stamp|(date|unix)? ?time|date|ts)$|\b(created?|creation|start|pickup)\b/.test(words) ? 0 : 1;
+}
+
+/** Whether a row holds one of the names by which the user chose columns, and so is the header. */
+export function holdsChosenName(cells: string[], chosen: (string | false | undefined)[]): boolean {
+  return chosen.some((name) => name && !isNumeric(name) && findColumn(cells, name) >= 0);
 }
 
 /** The column that the user means by a name, in any letter case, or by a number from 1. Otherwise -1. */

@@ -1,7 +1,9 @@
 // The reader of every delimited table: a look at its first rows, and then one pass over all of them.
+
 import { NodevecError } from "../../core/errors.ts";
 import { quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
+import { unguard } from "../cells.ts";
 import { faultAt } from "../text.ts";
 import { findDelimiter, nameOfDelimiter, parseDelimiter } from "./delimiter.ts";
 import { type FirstLines, firstLines, withoutLines } from "./first-lines.ts";
@@ -17,13 +19,16 @@ export interface TableSettings {
   skipRows?: number;
 }
 
-export interface TableOptions extends TableSettings, HeaderRules {
-  /** The file's name, for messages. */
-  name: string;
+export interface TableRules extends HeaderRules {
   /** The caller has no option for the delimiter, so no error may offer one. */
   lacksSettings?: boolean;
   /** Tells whether a row that starts with # or % is data. Default: if other ids of the table start so. */
   isMarkedData?(cells: string[]): boolean;
+}
+
+interface TableOptions extends TableSettings, TableRules {
+  /** The file's name, for messages. */
+  name: string;
 }
 
 type Visitor = (row: Row) => void;
@@ -169,6 +174,11 @@ export class Table {
     };
     const keepComments = options.isMarkedData !== undefined;
     return new Scanner(options.name, { delimiter, keepComments }, visitData, release).read(this.chunks);
+  }
+
+  /** A cell without the apostrophe by which a CSV file keeps a spreadsheet from running it. */
+  unguarded(cell: string): string {
+    return this.delimiter === "," ? unguard(cell) : cell;
   }
 
   private isData(cells: string[]): boolean {
