@@ -207,3 +207,10 @@ test("Spark's dense and sparse vectors are an embedding", async () => {
   ]);
   await expect(parseEmbedding(part("a", { ...sparse, indices: [3] }))).rejects.toThrow(/do not fit its size/);
 });
+
+test.each(Object.keys(AS))("in %s, a column that changes only after the first rows is asked about", async (format) => {
+  const rows = Array.from({ length: 1600 }, (_, at) => [`a${at % 40}`, `b${at % 41}`, Number(at < 1500)]);
+  const file = AS[format]([["source", "target", "label"], ...rows]);
+  await expect(read(file)).rejects.toThrow(/label may say whether each row is an edge/);
+  expect((await read(file, { edgeIf: "label" })).match(/-/g)).toHaveLength(1500);
+});

@@ -21,20 +21,23 @@ function nodeOf(value: string | number | bigint, ids: IdTable): number {
     : ids.add(String(value));
 }
 
+/** Whether the undecided columns hold in row `at` what they hold in the row above. */
+function repeatsWatched({ watched }: EdgeRows, columns: Column[], at: number): boolean {
+  for (const { column } of watched) if (!Object.is(columns[column]?.[at], columns[column]?.[at - 1])) return false;
+  return true;
+}
+
 /** `columns` has a gap where a column was not read. `start` is the number of rows before these. */
 function addEdges(reading: Reading, rows: EdgeRows, columns: Column[], start: number): void {
   const { builder } = reading;
-  const { source, target, weight, time } = rows.roles;
+  const { source, target, time } = rows.roles;
   const row = new Row(reading.name);
   for (let at = 0; at < columns[source].length; at++) {
+    const { weight } = rows.roles;
     const [from, to, given] = [columns[source][at], columns[target][at], columns[weight]?.[at]];
     // Most rows need not become text.
-    if (
-      rows.isPlain &&
-      isId(from) &&
-      isId(to) &&
-      (weight < 0 || (isId(given) && typeof given !== "string") || Number.isFinite(given))
-    ) {
+    const hasPlainWeight = weight < 0 || typeof given === "bigint" || Number.isFinite(given);
+    if (rows.isPlain && isId(from) && isId(to) && hasPlainWeight && repeatsWatched(rows, columns, at)) {
       const value = weight < 0 ? 1 : reading.weight(Number(given), start + at + 1);
       const arose = rows.times?.of(columns[time][at], start + at + 1);
       builder.add(nodeOf(from, builder.ids), nodeOf(to, builder.targetIds), value, arose);

@@ -30,6 +30,8 @@ export class EdgeRows {
   /** Every row is one edge between ids as written, so only its ends, weight and time need be read. */
   isPlain: boolean;
   readonly times?: TimeCells;
+  /** The undecided columns, each with the one value that it has had. A row with another must go through `add`. */
+  watched: { column: number; value: Uint8Array }[] = [];
   private readonly reading: Reading;
   private readonly batch: EdgeBatch;
   private readonly numbers: NumberParser;
@@ -37,8 +39,6 @@ export class EdgeRows {
   private readonly hasDicts: boolean;
   private readonly separator?: string;
   private readonly spellings = new Spellings();
-  /** The undecided columns, each with the one value that it has had. */
-  private watched: { column: number; value: Uint8Array }[] = [];
   private readonly areSidesGuessed: boolean;
   /** Rows that their flag or a missing end made no edge. */
   private readonly skipped = { flagged: 0, incomplete: 0 };
