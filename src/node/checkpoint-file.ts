@@ -104,7 +104,7 @@ export class CheckpointFile<Run extends object> {
       }
       yield hash.digest();
     }
-    await writeAtomically(path, content(), { durable: true, reusePartial: true });
+    await writeAtomically(path, content(), { durable: true });
     const added = stage.walks === stage.total ? label.length + stage.bytes + DIGEST_BYTES : 0;
     [this.stagesStart, this.stagesEnd] = [head.length, head.length + stagesEnd - stagesStart + added];
   }

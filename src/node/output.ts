@@ -8,14 +8,12 @@ import { realNewPath } from "./file-identity.ts";
 import { removeLeftovers, temporaryIn } from "./temporary.ts";
 
 /** The content of a file, piece by piece. A piece must not be changed once it is handed over. */
-export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
+export type Content = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
 
 export interface WriteOptions {
   signal?: AbortSignal;
   /** Waits until the files are on the disk, so that they outlast a power cut. */
   durable?: boolean;
-  /** Stages in NAME.partial, not under a fresh name, so that what a killed run left is replaced and never piles up. */
-  reusePartial?: boolean;
 }
 
 /** Where a path leads. A device or a pipe cannot be replaced, so it is written in place. */
@@ -96,17 +94,12 @@ export async function checkWritable(path: string | undefined): Promise<void> {
   if (!isStdout(path)) await explained(path, probe(path));
 }
 
-/** Where writing to `path` with `reusePartial` stages the file. */
-export async function partialOf(path: string): Promise<string> {
-  return `${(await explained(path, locate(path))).target}.partial`;
-}
-
-/** Removes the file that writing to `path` with `reusePartial` made, and what a killed run left beside it. */
+/** Removes the file that writing to `path` made. A link to it stays. */
 export async function removeFile(path: string): Promise<void> {
-  for (const name of [await partialOf(path), (await locate(path)).target]) await rm(name, { force: true });
+  await rm((await locate(path)).target, { force: true });
 }
 
-async function* inBlocks(chunks: Chunks): AsyncGenerator<Uint8Array> {
+async function* inBlocks(chunks: Content): AsyncGenerator<Uint8Array> {
   let text = "";
   for await (const chunk of chunks) {
     const isText = typeof chunk === "string";
@@ -151,21 +144,25 @@ async function toStdout(block: Uint8Array): Promise<void> {
   await nextTurn();
 }
 
-async function fill(file: FileHandle, path: string, chunks: Chunks, signal: AbortSignal | undefined): Promise<void> {
+async function fill(file: FileHandle, path: string, chunks: Content, signal: AbortSignal | undefined): Promise<void> {
   const blocks = /\.gz$/i.test(path) ? await gzipped(inBlocks(chunks)) : inBlocks(chunks);
   await pump(blocks, (block) => file.writeFile(block), signal);
 }
 
 /** Writes one file, up to the rename. `pending` gains its temporary name and its target. */
-async function stage(path: string, chunks: Chunks, pending: Map<string, string>, options: WriteOptions): Promise<void> {
-  const { signal, durable, reusePartial } = options;
+async function stage(
+  path: string,
+  chunks: Content,
+  pending: Map<string, string>,
+  options: WriteOptions,
+): Promise<void> {
+  const { signal, durable } = options;
   const { target, inPlace, old } = await locate(path);
   if ([...pending.values()].includes(target)) {
     throw new NodevecError(`${path} is a link to another file of the same output. Remove it, or choose another path.`);
   }
   const mode = old && old.mode & 0o777;
-  const name = inPlace ? target : await (reusePartial ? partialOf(path) : temporaryIn(dirname(target)));
-  if (reusePartial && !inPlace) await rm(name, { force: true });
+  const name = inPlace ? target : await temporaryIn(dirname(target));
   const file = await open(name, inPlace ? "a" : "wx", mode);
   if (!inPlace) pending.set(name, target);
   try {
@@ -192,7 +189,7 @@ async function syncFolder(path: string): Promise<void> {
 
 /** Writes files that belong together. None is replaced until all are complete. */
 export async function writeTogether(
-  files: Iterable<readonly [path: string | undefined, chunks: Chunks]>,
+  files: Iterable<readonly [path: string | undefined, chunks: Content]>,
   options: WriteOptions = {},
 ): Promise<void> {
   const { signal, durable } = options;
@@ -213,6 +210,6 @@ export async function writeTogether(
 }
 
 /** Replaces the file at `path` once all of `chunks` is written. No path, or "-", is stdout; ".gz" is compressed. */
-export function writeAtomically(path: string | undefined, chunks: Chunks, options?: WriteOptions): Promise<void> {
+export function writeAtomically(path: string | undefined, chunks: Content, options?: WriteOptions): Promise<void> {
   return writeTogether([[path, chunks]], options);
 }

@@ -51,7 +51,6 @@ function shell(cwd, line) {
 describe.skipIf(process.platform === "win32")("a command's files", () => {
   test.each([
     "embed g.txt -o ck.npy --checkpoint ck.ids.txt",
-    "embed g.txt -o ck.partial --checkpoint ./ck",
     "embed g.txt -o dangling --checkpoint later",
     "embed g.txt -o shortcut/x --checkpoint graphs/x",
     "embed g.txt -o new.projector/ --checkpoint new.projector",

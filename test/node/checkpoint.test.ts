@@ -119,9 +119,9 @@ describe.skipIf(process.platform === "win32")("the command", () => {
     expect(limited(8).stderr).toMatch(/nodevec: Cannot write run.ckpt/);
     expect(limited(40).stderr).toMatch(/nodevec: Cannot write out.emb/);
     expect(readdirSync(cwd).sort()).toEqual(["edges.txt", "run.ckpt"]);
-    writeFileSync(join(cwd, "run.ckpt.partial"), "what a killed run left");
+    writeFileSync(join(cwd, "run.ckpt.partial"), "a file of the user's");
     expect(nodevec(cwd, saving).stderr).toMatch(/Resuming .* at 100%/);
-    expect(readdirSync(cwd).sort()).toEqual(["edges.txt", "out.emb"]);
+    expect(readdirSync(cwd).sort()).toEqual(["edges.txt", "out.emb", "run.ckpt.partial"]);
     expect(readFileSync(join(cwd, "out.emb"), "utf8")).toBe(nodevec(cwd, plain).stdout);
   });
 

@@ -9,7 +9,7 @@ import { resolveConfig } from "../../embed/methods/config.ts";
 import { descentOptions } from "../../embed/trainer/options.ts";
 import { checkpointOf, checkpointOptions } from "../../node/embed.ts";
 import { readEmbedding } from "../../node/embedding-files.ts";
-import { partialOf, removeFile } from "../../node/output.ts";
+import { removeFile } from "../../node/output.ts";
 import type { Cluster } from "../../tasks/compare/compare.ts";
 import { addClusterFlags, withCluster } from "../cluster-flags.ts";
 import { addEmbeddingFlags, checkOutput, keepsModel, saveEmbedding } from "../embedding-flags.ts";
@@ -93,7 +93,7 @@ export default function define(command: Command): void {
     input: INPUT,
     corpus: INPUT,
     init: EARLIER_MODEL,
-    checkpoint: { kind: "output", sideFiles: async (path) => [await partialOf(path)] },
+    checkpoint: { kind: "output" },
   });
   addClusterFlags(command, divisionOptions);
 }
