@@ -1,4 +1,5 @@
-// Writes docs/reference/commands.md from the commands' own help and the method registry. With --check, fails if it is out of date.
+// Writes docs/reference/commands.md from the commands' own help and the method registry.
+// With --check, fails if it is out of date.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { flagOf } from "../src/core/option-names.ts";

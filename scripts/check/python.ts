@@ -1,5 +1,5 @@
-// Runs the example of docs/guides/from-python.md, and then its function on ids of other types. Needs pandas and pyarrow in $PYTHON.
-// Usage: tsx scripts/check/python.ts
+// Runs the example of docs/guides/from-python.md, and then its function on ids of other types.
+// Needs pandas and pyarrow in $PYTHON. Usage: tsx scripts/check/python.ts
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
