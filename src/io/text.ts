@@ -6,6 +6,23 @@ export function faultAt(name: string, line: number, reason: string, cures?: Cure
   return new NodevecError(reason, { place: { file: name, line: line || undefined }, cures });
 }
 
+/** Throws on bytes that are not UTF-8. */
+export const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+/** Puts U+FFFD for such bytes. It serves guesses about a file, whose real pass reports them. */
+export const lossyUtf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Most ids are ASCII, and are checked without making a string of each. */
+export function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {
+  let bits = 0;
+  for (let at = start; at < end; at++) bits |= bytes[at];
+  try {
+    if (bits >= 0x80) strictUtf8.decode(bytes.subarray(start, end));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function notUtf8(name: string, line: number): NodevecError {
   const effect = "read it as Excel saves it in Western Europe and the Americas, or name another encoding";
   return faultAt(name, line, "the text is not UTF-8.", [{ options: { encoding: "windows-1252" }, effect }]);
@@ -32,7 +49,7 @@ export async function* textOf(chunks: Chunks, name: string, lineReached: () => n
     try {
       text = decoder.decode(chunk, { stream: true });
     } catch {
-      const lossy = new TextDecoder().decode(chunk);
+      const lossy = lossyUtf8.decode(chunk);
       throw notUtf8(name, lineReached() + countLineEnds(lossy.slice(0, lossy.indexOf("\ufffd", 3))));
     }
     yield text;

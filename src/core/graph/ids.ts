@@ -67,11 +67,7 @@ export class IdTable {
   }
 
   toArray(): string[] {
-    const used = this.startOf(this.size);
-    // Where every id is ASCII, cutting one string is many times faster than decoding each id.
-    const all = used < 2 ** 28 ? decoder.decode(this.bytes.subarray(0, used)) : "";
-    const cut = (index: number): string => all.slice(this.startOf(index), this.ends[index]);
-    return Array.from({ length: this.size }, (_, index) => (all.length === used ? cut(index) : this.at(index)));
+    return Array.from({ length: this.size }, (_, index) => this.at(index));
   }
 
   /** Whether an id is one or more ASCII characters, none of them a space or below it. */

@@ -1,7 +1,7 @@
 // The library rounds decimals to float64 and decodes any bytes as UTF-8, and either can make two ids one.
-import type { SchemaElement } from "hyparquet";
 
-const lossy = new TextDecoder("utf-8", { ignoreBOM: true });
+import type { SchemaElement } from "hyparquet";
+import { lossyUtf8 } from "../text.ts";
 
 function hexOf(bytes: Uint8Array): string {
   return `0x${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
@@ -9,7 +9,7 @@ function hexOf(bytes: Uint8Array): string {
 
 /** Older writers store text as plain bytes. Text that looks like our own hexadecimal is not kept as text. */
 function textOrHex(bytes: Uint8Array): string {
-  const text = lossy.decode(bytes);
+  const text = lossyUtf8.decode(bytes);
   return /^0x|[\p{Cc}\ufffd]/u.test(text) ? hexOf(bytes) : text;
 }
 

@@ -9,6 +9,7 @@ import { named } from "../../core/option-names.ts";
 import { byteSize, counted, quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
 import type { TableChoices } from "../table-text.ts";
+import { isUtf8 } from "../text.ts";
 import { firstNonFinite } from "./finite.ts";
 import { parseFloat32 } from "./spelling.ts";
 
@@ -34,7 +35,6 @@ export type Reader = (chunks: Chunks, context: ReadContext) => Promise<Parsed>;
 
 export const LIMITS = { rows: 2 ** 28, dimensions: 2 ** 16, numbers: 2 ** 32 - 1, types: 2 ** 16 };
 const MOST_BLOCK_NUMBERS = 1 << 22;
-const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** Puts a line or a row number into words for a message. 0 stands for the whole file. */
 export type Where = (place: number) => string;
@@ -88,17 +88,6 @@ export function wrongLength(where: string, found: number, dimensions: number): N
   return new NodevecError(`${where}: this row has ${counted(found, "number")}, not ${dimensions}. ${advice}`);
 }
 
-function isValidUtf8(bytes: Uint8Array, start: number, end: number): boolean {
-  let high = 0;
-  for (let at = start; at < end; at++) high |= bytes[at];
-  try {
-    if (high >= 0x80) strictUtf8.decode(bytes.subarray(start, end));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** One id for each row, and perhaps a type. */
 export class RowIds {
   readonly table = new IdTable();
@@ -108,7 +97,7 @@ export class RowIds {
   constructor(readonly where: Where) {}
 
   addBytes(bytes: Uint8Array, start: number, end: number, place: number): void {
-    if (!isValidUtf8(bytes, start, end)) {
+    if (!isUtf8(bytes, start, end)) {
       throw new NodevecError(
         `${this.where(place)}: the id is not UTF-8. Convert the file, passing ${named("encoding")}.`,
       );

@@ -4,7 +4,7 @@
 import type { RunOptions } from "../../compute/worker/run.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
-import { type Chunks, peek } from "../bytes.ts";
+import { binaryText, type Chunks, peek } from "../bytes.ts";
 import { ByteReader } from "./byte-reader.ts";
 import { firstNonFinite } from "./finite.ts";
 import { atRow, cutShort, notANumber, type Parsed, type ReadContext, RowIds, RowMatrix } from "./reading.ts";
@@ -60,7 +60,7 @@ function takeRows(reader: ByteReader, ids: RowIds, matrix: RowMatrix, rows: numb
 
 export async function read(chunks: Chunks, { name }: ReadContext): Promise<Parsed> {
   const [head, all] = await peek(chunks, 64);
-  const header = /^(\d+) (\d+) ?\r?\n/.exec(String.fromCharCode(...head.subarray(0, 64)));
+  const header = /^(\d+) (\d+) ?\r?\n/.exec(binaryText(head.subarray(0, 64)));
   if (!header) throw new NodevecError(`${name}: word2vec binary starts with a line "ROWS DIMENSIONS"; this does not.`);
   const [rows, dimensions] = [Number(header[1]), Number(header[2])];
   const where = atRow(name);

@@ -1,7 +1,7 @@
 // The numeric matrices of a MATLAB 5 file. An element is a type, a length and that many bytes, padded to 8.
 
 import { listed } from "../../core/words.ts";
-import { type Chunks, concatenate, inflate, wholeOf } from "../bytes.ts";
+import { binaryText, type Chunks, concatenate, inflate, wholeOf } from "../bytes.ts";
 import { MAX_WHOLE } from "../limits.ts";
 import { faultAt } from "../text.ts";
 
@@ -168,7 +168,7 @@ class MatFile {
 export async function readMatrices(chunks: Chunks, name: string): Promise<Map<string, MatMatrix>> {
   const bytes = await wholeOf(chunks, MAX_WHOLE, () => tooLarge(name));
   // The header ends in the version, 0x0100, and two letters, both in the file's byte order.
-  const mark = String.fromCharCode(...bytes.subarray(HEADER - 4, HEADER));
+  const mark = binaryText(bytes.subarray(HEADER - 4, HEADER));
   if (mark !== "\0\x01IM" && mark !== "\x01\0MI") {
     throw faultAt(name, 0, "this is not a MATLAB 5 file. Save it with save -v7, or with scipy.io.savemat.");
   }

@@ -1,6 +1,8 @@
 // The start of a table as lines of text, which are the same however its bytes arrive.
+
 import { type Chunks, peek } from "../bytes.ts";
 import { MAX_LINE } from "../limits.ts";
+import { lossyUtf8 } from "../text.ts";
 import { SAMPLE_ROWS } from "./sample.ts";
 
 export interface FirstLines {
@@ -16,7 +18,6 @@ const LINE_START = 1 << 21;
 /** Long rows are sampled until there are this many, or until they fill `MORE_BYTES`. */
 const FEW_ROWS = 24;
 const MORE_BYTES = 1 << 21;
-const lossy = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** The same bytes with the first `count` lines emptied, so that later lines keep their numbers. */
 export async function* withoutLines(chunks: Chunks, count: number): Chunks {
@@ -36,7 +37,7 @@ export async function* withoutLines(chunks: Chunks, count: number): Chunks {
 
 export async function firstLines(chunks: Chunks, length: number = FIRST_BYTES): Promise<[FirstLines, all: Chunks]> {
   const [head, all] = await peek(chunks, length + 1);
-  const lines = lossy.decode(head.subarray(0, length)).split(/\r\n?|\n/);
+  const lines = lossyUtf8.decode(head.subarray(0, length)).split(/\r\n?|\n/);
   const isAll = head.length <= length;
   if (!isAll && lines[lines.length - 1].length < LINE_START) lines.pop();
   let [end, rows] = [0, 0];

@@ -1,10 +1,11 @@
 // Splits lines into cells without making a string, which is most of the speed of reading an edge list.
+
 import { withCapacity } from "../../core/arrays.ts";
 import type { Cure, NodevecError } from "../../core/errors.ts";
 import type { IdTable } from "../../core/graph/ids.ts";
 import type { Chunks } from "../bytes.ts";
 import { MAX_CELLS, MAX_LINE, MAX_QUOTED_ROW } from "../limits.ts";
-import { faultAt, notUtf8 } from "../text.ts";
+import { faultAt, isUtf8, notUtf8, strictUtf8 } from "../text.ts";
 
 /** As a delimiter: any run of spaces and tabs. */
 export const BLANKS = " ";
@@ -20,10 +21,7 @@ interface Dialect {
 
 const [TAB, LF, CR, SPACE, QUOTE, HASH, PERCENT] = [9, 10, 13, 32, 34, 35, 37];
 const [BLANK, DELIMITER, LINE_END] = [1, 2, 3];
-/** Below this length, joining letters beats the call to a decoder. */
-const SHORT_CELL = 13;
 const encoder = new TextEncoder();
-const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** The row in hand, as places in a buffer. It is overwritten by the next one. */
 export class Row {
@@ -73,7 +71,11 @@ export class Row {
   }
 
   text(cell: number): string {
-    return this.isEmpty(cell) ? "" : this.decode(this.starts[cell], this.ends[cell], this.line);
+    try {
+      return this.isEmpty(cell) ? "" : strictUtf8.decode(this.bytesOf(cell));
+    } catch {
+      throw notUtf8(this.name, this.line);
+    }
   }
 
   /** Every cell up to the last that holds something. */
@@ -94,28 +96,8 @@ export class Row {
   nodeBetween(start: number, end: number, ids: IdTable, line: number): number {
     const known = ids.size;
     const node = ids.addBytes(this.bytes, start, end);
-    // Decoding a new id checks its encoding.
-    if (node === known && !this.isAscii(start, end)) this.decode(start, end, line);
+    if (node === known && !isUtf8(this.bytes, start, end)) throw notUtf8(this.name, line);
     return node;
-  }
-
-  private decode(start: number, end: number, line: number): string {
-    if (end - start < SHORT_CELL && this.isAscii(start, end)) {
-      let text = "";
-      for (let at = start; at < end; at++) text += String.fromCharCode(this.bytes[at]);
-      return text;
-    }
-    try {
-      return strict.decode(this.bytes.subarray(start, end));
-    } catch {
-      throw notUtf8(this.name, line);
-    }
-  }
-
-  private isAscii(start: number, end: number): boolean {
-    let bits = 0;
-    for (let at = start; at < end; at++) bits |= this.bytes[at];
-    return bits < 128;
   }
 }
 

@@ -4,7 +4,7 @@ import { NodevecError } from "../../core/errors.ts";
 import { quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
 import { unguard } from "../cells.ts";
-import { faultAt } from "../text.ts";
+import { faultAt, lossyUtf8 } from "../text.ts";
 import { findDelimiter, nameOfDelimiter, parseDelimiter } from "./delimiter.ts";
 import { type FirstLines, firstLines, withoutLines } from "./first-lines.ts";
 import { findLayout, type HeaderRules } from "./header.ts";
@@ -37,7 +37,6 @@ type MarkedRow = TextRow & { marked: boolean };
 /** Lines by which the delimiter is told, since they are split once for each candidate. */
 const DELIMITER_LINES = 200;
 const HASH = 35;
-const lossy = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function isMarked(cell: string): boolean {
   return /^[#%][\w\u0080-\uffff]/.test(cell);
@@ -188,7 +187,7 @@ export class Table {
   }
 
   private skipsAsComment(row: Row): boolean {
-    const cells = Array.from({ length: row.count }, (_, cell) => lossy.decode(row.bytesOf(cell))).filter(Boolean);
+    const cells = Array.from({ length: row.count }, (_, cell) => lossyUtf8.decode(row.bytesOf(cell))).filter(Boolean);
     if (this.isData(cells)) return false;
     if (cells.length === this.width && this.sample.header?.[0] !== cells[0].slice(1)) {
       if (this.commentedOut.count++ < SAMPLE_ROWS) this.commentedOut.lines.set(cells[0], row.line);

@@ -1,5 +1,6 @@
 // Turns the rows of a table into edges, once its columns have their roles.
 
+import { IdTable } from "../../../core/graph/ids.ts";
 import { NO_TIME } from "../../../core/graph/time-column.ts";
 import { counted, quote } from "../../../core/words.ts";
 import { parseDelimiter } from "../../table/delimiter.ts";
@@ -26,6 +27,22 @@ export interface RowRules extends RoleHints {
   width?: number;
 }
 
+/** Bounds the memory where a column that should have few values has a new one in each row. */
+const MAX_WORDS = 100_000;
+
+/** The text of cells that come again and again, such as relations, decoded once each. */
+class Words {
+  private readonly numbers = new IdTable();
+  private readonly texts: string[] = [];
+
+  of(row: Row, cell: number): string {
+    if (row.isEmpty(cell) || this.texts.length === MAX_WORDS) return row.text(cell);
+    const number = row.node(cell, this.numbers);
+    this.texts[number] ??= row.text(cell);
+    return this.texts[number];
+  }
+}
+
 export class EdgeRows {
   /** Every row is one edge between ids as written, so only its ends, weight and time need be read. */
   isPlain: boolean;
@@ -38,6 +55,7 @@ export class EdgeRows {
   private readonly width: number;
   private readonly hasDicts: boolean;
   private readonly separator?: string;
+  private readonly words = new Words();
   private readonly spellings = new Spellings();
   private readonly areSidesGuessed: boolean;
   /** Rows that their flag or a missing end made no edge. */
@@ -208,14 +226,14 @@ export class EdgeRows {
     const { reading, skipped } = this;
     const { builder } = reading;
     const { source, target, relation, sign, flag, direction } = this.roles;
-    if (relation >= 0 && !reading.relations.keeps(row.text(relation))) return;
+    if (relation >= 0 && !reading.relations.keeps(this.words.of(row, relation))) return;
     const [[from], targets] = [this.nodesIn(row, source), this.nodesIn(row, target)];
     if (from === undefined || targets.length === 0) skipped.incomplete++;
-    else if (flag >= 0 && !isTrue(row.text(flag))) skipped.flagged++;
+    else if (flag >= 0 && !isTrue(this.words.of(row, flag))) skipped.flagged++;
     else {
-      const mark = sign < 0 ? "" : row.text(sign);
+      const mark = sign < 0 ? "" : this.words.of(row, sign);
       const isNegative = mark.startsWith("-") || NEGATIVE.test(mark);
-      const way = direction < 0 ? "" : row.text(direction);
+      const way = direction < 0 ? "" : this.words.of(row, direction);
       const time = this.timeOf(row);
       for (const to of targets) {
         const weight = isNegative ? reading.negative(row.line, `sign ${quote(mark)}`) : this.weightOf(row);
