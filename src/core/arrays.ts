@@ -46,3 +46,14 @@ export function lowerBound(
   }
   return low;
 }
+
+/** `list`, or null if every item is `value`, as weights that are all 1 are none. */
+export function unlessAll<List extends Uint32Array | Float32Array>(list: List | null, value: number): List | null {
+  for (let i = 0; list && i < list.length; i++) if (list[i] !== value) return list;
+  return null;
+}
+
+/** The number of `key`, where keys are numbered in order of arrival. A new one is added. */
+export function numberIn<Key>(numbers: Map<Key, number>, key: Key): number {
+  return numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+}

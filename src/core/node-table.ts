@@ -5,12 +5,6 @@ import type { NodeId } from "./graph/inputs.ts";
 import { type NodeColumn, type NodeValue, valueAt } from "./node-table/columns.ts";
 import { counted, quote } from "./words.ts";
 
-function numberedIds(size: number, first: number): IdTable {
-  const ids = new IdTable();
-  for (let row = 0; row < size; row++) ids.addNumber(first + row);
-  return ids;
-}
-
 /** A row for each node, and a column for each thing that is known of the nodes. */
 export class NodeTable {
   readonly idTable: IdTable;
@@ -25,7 +19,7 @@ export class NodeTable {
     readonly titles: readonly string[] = [],
   ) {
     this.isNumbered = typeof ids === "number";
-    this.idTable = typeof ids === "number" ? numberedIds(ids, 0) : ids;
+    this.idTable = typeof ids === "number" ? IdTable.numbered(ids) : ids;
   }
 
   get size(): number {
@@ -59,7 +53,8 @@ export class NodeTable {
   numberedLike(hasNode: (id: string) => boolean): NodeTable {
     if (!this.isNumbered) return this;
     const [fromZero, fromOne] = [hasNode("0"), hasNode(String(this.size))];
-    if (fromZero !== fromOne) return new NodeTable(numberedIds(this.size, Number(fromOne)), this.columns, this.titles);
+    if (fromZero !== fromOne)
+      return new NodeTable(IdTable.numbered(this.size, Number(fromOne)), this.columns, this.titles);
     const found = `The features have ${counted(this.size, "row")} and no ids, and the nodes include`;
     throw new NodevecError(
       `${found} ${fromZero ? `both "0" and` : `neither "0" nor`} "${this.size}", so rows cannot be matched by number. List their ids, one a line, in NAME.ids.txt beside the file.`,

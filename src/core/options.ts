@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import * as v from "valibot";
 import { NodevecError } from "./errors.ts";
 import { named } from "./option-names.ts";
-import { quote } from "./words.ts";
+import { shown } from "./words.ts";
 
 /** One declaration drives an option's validation, its flag, its help and its row in the reference. */
 export interface Option<Value> {
@@ -110,8 +110,7 @@ export function resolveOptions<Set extends OptionSet>(set: Set, given: object, o
     if (value === undefined) continue;
     if (!Object.hasOwn(set, name)) throw unknownOption(name, Object.keys(set), owner);
     if (!set[name].accepts(value)) {
-      const shown = typeof value === "string" ? quote(value) : String(value);
-      throw new NodevecError(`${named(name)} must be ${set[name].expects}, not ${shown}.`);
+      throw new NodevecError(`${named(name)} must be ${set[name].expects}, not ${shown(value)}.`);
     }
     settings[name] = value;
   }

@@ -19,6 +19,11 @@ export function quote(text: string): string {
   return printable(JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text));
 }
 
+/** Any value for a message. Text is quoted. */
+export function shown(value: unknown): string {
+  return typeof value === "string" ? quote(value) : String(value);
+}
+
 /** The words and numbers of a name, in lower case: "FromNode2" and "from_node_2" have the same. A unit in brackets is dropped. */
 export function splitName(name: string): string[] {
   const spaced = name
@@ -29,6 +34,6 @@ export function splitName(name: string): string[] {
 
 /** Names for a message or a summary, on one short line. */
 export function listed(names: string[]): string {
-  const shown = names.slice(0, 6).map((name) => (/^[^\p{C},]{1,40}$/u.test(name) ? name : quote(name)));
-  return shown.join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
+  const first = names.slice(0, 6).map((name) => (/^[^\p{C},]{1,40}$/u.test(name) ? name : quote(name)));
+  return first.join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
 }

@@ -15,7 +15,7 @@ import { Reading } from "./graph/reading.ts";
 import { withTable } from "./open-table.ts";
 import type { HeaderRules } from "./table/header.ts";
 import { findIdColumn, type IsId } from "./table/id-column.ts";
-import { findColumn, holdsChosenName, namesANode, namesAnId, namesAnIndex, stemOf, wordsOf } from "./table/names.ts";
+import { findColumn, holdsChosenName, namesANode, namesAnId, namesAnIndex, plainName, stemOf } from "./table/names.ts";
 import { isNumeric, plainSpelling } from "./table/numbers.ts";
 import type { Sample } from "./table/sample.ts";
 import type { Table, TableRules, TableSettings } from "./table/table.ts";
@@ -60,7 +60,7 @@ interface Candidate {
 }
 
 function rankOf(name: string, { names }: Purpose): number {
-  return names.findIndex((pattern) => pattern.test(wordsOf(name).join(" ")));
+  return names.findIndex((pattern) => pattern.test(plainName(name)));
 }
 
 /** The candidates that hold the labels: one, or a run such as label1, label2. */

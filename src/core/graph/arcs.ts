@@ -1,5 +1,5 @@
 // Other views of the arcs in sparse rows.
-import type { Rows } from "./csr.ts";
+import type { Rows } from "./assemble.ts";
 
 /** The row that each arc stands in. */
 export function arcSources({ offsets, targets }: Rows): Uint32Array {
@@ -14,7 +14,7 @@ export function withoutSelfLoops<Graph extends Rows>(graph: Graph): Graph {
 }
 
 /** The same, without their weights. */
-export function withoutLoops({ offsets, targets, times }: Rows): Rows {
+export function withoutLoopsOrWeights({ offsets, targets, times }: Rows): Rows {
   return withoutSelfLoops({ offsets, targets, weights: null, ...(times && { times }) });
 }
 

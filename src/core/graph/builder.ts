@@ -1,3 +1,4 @@
+import { unlessAll } from "../arrays.ts";
 import { NodevecError } from "../errors.ts";
 import { assemble } from "./assemble.ts";
 import { type Arcs, type Csr, type NodeTypes, transpose } from "./csr.ts";
@@ -175,7 +176,7 @@ export class GraphBuilder {
     const { ids, types } = this;
     const hasWeights = countRepeats || (this.weighted && weighted !== false);
     const { rows, repeats, mirrored } = assemble(ids.size, blocks, directed, hasWeights);
-    const weights = rows.weights?.some((weight) => weight !== 1) ? rows.weights : null;
+    const weights = unlessAll(rows.weights, 1);
     const csr = { ...rows, weights, nodeCount: ids.size, directed, types };
     if (directed && this.symmetryDecides && options.directed === undefined) csr.directed = !isSymmetric(csr);
     return { ids, csr, repeats, mirrored, timing };

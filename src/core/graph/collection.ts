@@ -1,6 +1,6 @@
 // Many graphs, kept as one graph of all their nodes.
 
-import { withCapacity } from "../arrays.ts";
+import { unlessAll, withCapacity } from "../arrays.ts";
 import { NodevecError } from "../errors.ts";
 import { counted, quote } from "../words.ts";
 import { type Arcs, type Csr, csrFromArcs, findArc, type Rows } from "./csr.ts";
@@ -117,7 +117,7 @@ export class CollectionBuilder {
   private places = new Uint32Array(0);
 
   /** Adds `graph`, or its subgraph on the distinct nodes `members`. */
-  add(name: string, graph: LabelledGraph, members: ArrayLike<number> = everyNode(graph.csr)): void {
+  add(name: string, graph: LabelledGraph, members: ArrayLike<number> = [...Array(graph.csr.nodeCount).keys()]): void {
     const { ids, starts } = this;
     if (ids.add(name) !== starts.length - 1) throw new NodevecError(`Two graphs are named ${quote(name)}. Rename one.`);
     const first = starts[starts.length - 1];
@@ -173,13 +173,4 @@ export class CollectionBuilder {
     const nodeLabels = unlessAll(this.nodeLabels.slice(0, starts[starts.length - 1]), 0);
     return new Collection(this.ids, graphSetOf(Uint32Array.from(starts), arcs, nodeLabels, this.directed));
   }
-}
-
-function everyNode({ nodeCount }: Csr): number[] {
-  return [...Array(nodeCount).keys()];
-}
-
-function unlessAll<List extends Uint32Array | Float32Array>(list: List, value: number): List | null {
-  for (let i = 0; i < list.length; i++) if (list[i] !== value) return list;
-  return null;
 }

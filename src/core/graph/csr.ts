@@ -1,3 +1,4 @@
+import { arcSources } from "./arcs.ts";
 import { type Arcs, assemble, type Rows } from "./assemble.ts";
 
 export type { Arcs, Rows };
@@ -49,10 +50,8 @@ export function csrFromArcs(nodeCount: number, arcs: Arcs, directed: boolean): C
 /** The same graph with direction dropped. An edge takes the larger weight and the later time of its two directions. */
 export function undirected(graph: Csr): Csr {
   if (!graph.directed) return graph;
-  const { nodeCount, offsets, targets, weights, times, types } = graph;
-  const sources = new Uint32Array(targets.length);
-  for (let node = 0; node < nodeCount; node++) sources.fill(node, offsets[node], offsets[node + 1]);
-  return { ...csrFromArcs(nodeCount, { sources, targets, weights, times }, false), types };
+  const { nodeCount, targets, weights, times, types } = graph;
+  return { ...csrFromArcs(nodeCount, { sources: arcSources(graph), targets, weights, times }, false), types };
 }
 
 /** Where `target` stands in the row of `source`, or -1. */

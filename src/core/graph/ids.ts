@@ -57,6 +57,13 @@ export class IdTable {
     return table;
   }
 
+  /** A table of `size` ids that count up from `first`. */
+  static numbered(size: number, first: number = 0): IdTable {
+    const table = new IdTable();
+    for (let at = 0; at < size; at++) table.addNumber(first + at);
+    return table;
+  }
+
   at(index: number): string {
     return decoder.decode(this.bytesAt(index));
   }

@@ -1,7 +1,7 @@
 // Graphs that a program holds: lists and streams of edges, columns of numbers, and graphology graphs.
 
 import { NodevecError } from "../errors.ts";
-import { quote } from "../words.ts";
+import { shown } from "../words.ts";
 import { type BuildOptions, type Built, GraphBuilder, weightFault } from "./builder.ts";
 import type { IdTable } from "./ids.ts";
 import { nodeTypes } from "./labels.ts";
@@ -53,10 +53,6 @@ export interface GraphOptions extends BuildOptions {
   time?: string | false;
   /** How to read dates such as 01/02/2024, if none of them shows it. */
   dateOrder?: DateOrder;
-}
-
-function shown(value: unknown): string {
-  return typeof value === "string" ? quote(value) : String(value);
 }
 
 function addNode(ids: IdTable, id: unknown): number {

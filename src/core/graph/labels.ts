@@ -1,3 +1,4 @@
+import { numberIn } from "../arrays.ts";
 import { NodevecError } from "../errors.ts";
 import { quote } from "../words.ts";
 import type { NodeTypes } from "./csr.ts";
@@ -25,8 +26,7 @@ export function nodeTypes(ids: IdTable, typesOf: (id: string, node: number) => s
       const found = types.length === 0 ? "no type" : `the types ${quote(types[0])} and ${quote(types[1])}`;
       throw new NodevecError(`${origin}: the node ${quote(id)} has ${found}. Give every node one type.`);
     }
-    of[node] = numbers.get(types[0]) ?? numbers.size;
-    numbers.set(types[0], of[node]);
+    of[node] = numberIn(numbers, types[0]);
     if (numbers.size >= MAX_TYPES) throw new NodevecError(`${origin}: more than 65,535 types, which is the limit.`);
   });
   return { names: [...numbers.keys()], of };

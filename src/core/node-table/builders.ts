@@ -1,5 +1,5 @@
 // Columns from values that arrive one at a time. A column's kind is settled only when all have been seen.
-import { withCapacity } from "../arrays.ts";
+import { numberIn, unlessAll, withCapacity } from "../arrays.ts";
 import { assemble } from "../graph/assemble.ts";
 import { ArcList } from "../graph/builder.ts";
 import type { Rows } from "../graph/csr.ts";
@@ -10,7 +10,7 @@ export type List = readonly string[] | ArrayLike<number>;
 /** The entries as a sparse matrix of `size` rows and `width` columns. Repeats add up. */
 export function sparseRows(entries: ArcList, size: number, width: number): Rows {
   const { rows } = assemble(Math.max(size, width), entries.blocks(), true, true);
-  const weights = rows.weights?.some((weight) => weight !== 1) ? rows.weights : null;
+  const weights = unlessAll(rows.weights, 1);
   return { offsets: rows.offsets.slice(0, size + 1), targets: rows.targets, weights };
 }
 
@@ -20,7 +20,7 @@ export function tagsColumn(name: string, size: number, listOf: (row: number) => 
   const entries = new ArcList();
   for (let row = 0; row < size; row++) {
     for (const tag of Array.from<string | number, string>(listOf(row) ?? [], String)) {
-      if (tag !== "") entries.push(row, numbers.get(tag) ?? numbers.set(tag, numbers.size).size - 1, 1);
+      if (tag !== "") entries.push(row, numberIn(numbers, tag), 1);
     }
   }
   return { name, kind: "tags", tags: [...numbers.keys()], entries: sparseRows(entries, size, numbers.size) };
@@ -63,10 +63,9 @@ export class ColumnBuilder {
   }
 
   addText(row: number, text: string): void {
-    const { levels } = this;
     this.addNumber(row, NaN);
     this.textRows.push(row);
-    this.textCodes.push(levels.get(text) ?? levels.set(text, levels.size).size - 1);
+    this.textCodes.push(numberIn(this.levels, text));
   }
 
   addList(row: number, list: List): void {
@@ -84,7 +83,7 @@ export class ColumnBuilder {
   private textColumn(numbers: NumberColumn, size: number): TextColumn {
     const column = asText(numbers, size);
     const { levels } = this;
-    const renumbered = column.levels.map((level) => levels.get(level) ?? levels.set(level, levels.size).size - 1);
+    const renumbered = column.levels.map((level) => numberIn(levels, level));
     const codes = column.codes.map((code) => renumbered[code] ?? -1);
     this.textRows.forEach((row, at) => {
       codes[row] = this.textCodes[at];

@@ -1,5 +1,5 @@
 // The kinds of column in a table of nodes. Each is plain data.
-import { lowerBound } from "../arrays.ts";
+import { lowerBound, numberIn } from "../arrays.ts";
 import type { Rows } from "../graph/csr.ts";
 
 /** A boolean is 0 or 1, a date is milliseconds since 1970, and a gap is NaN. */
@@ -82,8 +82,7 @@ export function asText(column: NumberColumn | TextColumn, size: number): TextCol
   if (column.kind === "text") return column;
   if (column.written) return column.written;
   const numbers = new Map<number, number>();
-  const codeOf = (value: number): number =>
-    Number.isNaN(value) ? -1 : (numbers.get(value) ?? numbers.set(value, numbers.size).size - 1);
+  const codeOf = (value: number): number => (Number.isNaN(value) ? -1 : numberIn(numbers, value));
   const codes = new Int32Array(numbersOf(column, size).map(codeOf));
   const spelt = (value: number): string => {
     const typed = typedNumber(column, value);

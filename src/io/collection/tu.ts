@@ -6,6 +6,7 @@ import { IdTable } from "../../core/graph/ids.ts";
 import type { Labels } from "../../core/graph/labels.ts";
 import { counted, quote } from "../../core/words.ts";
 import { type Chunks, utf8Of } from "../bytes.ts";
+import { wholeNumberIn } from "../table/numbers.ts";
 import type { Row } from "../table/scanner.ts";
 import { Table } from "../table/table.ts";
 import { faultAt } from "../text.ts";
@@ -29,12 +30,7 @@ async function scan({ name, open }: TuFile, visit: (row: Row) => void): Promise<
 
 /** The number of a node or graph, which NumPy may have written as 1.000000e+00. */
 function numberIn(row: Row, cell: number, what: string, most: number): number {
-  const { bytes, starts, ends } = row;
-  let value = 0;
-  for (let at = starts[cell]; cell < row.count && at < ends[cell]; at++) {
-    const digit = bytes[at] - 48;
-    value = digit >= 0 && digit <= 9 ? 10 * value + digit : NaN;
-  }
+  let value = row.isEmpty(cell) ? NaN : wholeNumberIn(row, cell);
   if (Number.isNaN(value)) value = Number(row.text(cell));
   if (Number.isInteger(value) && value >= 1 && value <= most) return value;
   throw row.fault(

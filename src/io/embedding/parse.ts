@@ -63,10 +63,6 @@ export async function openVectors(
   return [(await formats[format].reader?.()) as Reader, all];
 }
 
-function* rowNumbers(rows: number): Generator<string> {
-  for (let row = 0; row < rows; row++) yield String(row);
-}
-
 /** The ids of a matrix's `rows`, if its source has a list of them. */
 export async function listedIds(
   source: EmbeddingSource,
@@ -91,7 +87,7 @@ async function withIds(parsed: Parsed, source: EmbeddingSource, options: ReadEmb
     );
   }
   if (parsed.ids) return new Embedding({ ...parsed, ids: parsed.ids });
-  if (options.numberRows) return new Embedding({ ...parsed, ids: IdTable.from(rowNumbers(rows)) });
+  if (options.numberRows) return new Embedding({ ...parsed, ids: IdTable.numbered(rows) });
   const listed = await listedIds(source, rows, options.encoding);
   if (listed) return new Embedding({ ...parsed, ...listed });
   const advice = `List them, one a line, in ${idsPathFor(name)}, or convert the file with ${named("ids")} or ${named("numberRows")}.`;

@@ -4,7 +4,7 @@ import type { Chunks } from "../bytes.ts";
 import { BLANKS, type Row, Scanner } from "../table/scanner.ts";
 import type { Attribute } from "./attributes.ts";
 import { nameNodes } from "./node-names.ts";
-import { AS_EDGE_LIST, nodeIn, plainNumbers } from "./numbered.ts";
+import { AS_EDGE_LIST, nameMatrixNodes, nodeIn, plainNumbers } from "./numbered.ts";
 import type { Reading } from "./reading.ts";
 
 const STAR = 42;
@@ -40,7 +40,7 @@ class Pajek {
     const { reading, size, firstMode } = this;
     if (!this.hasLinks) throw reading.fault(0, "it ends before any *Edges or *Arcs. Get the whole file.");
     this.endMatrix(0);
-    for (let node = 1; node <= size; node++) reading.builder.ids.addNumber(node);
+    nameMatrixNodes(reading, size, 0, 1);
     if (firstMode > 0)
       reading.builder.types = { names: ["row", "column"], of: new Uint16Array(size).fill(1, firstMode) };
     if (this.labels.length > 0) reading.attributes.set("label", this.labels);

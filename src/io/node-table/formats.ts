@@ -2,7 +2,7 @@
 
 import type { IdTable } from "../../core/graph/ids.ts";
 import { rowsMeant, type TypedIds } from "../../core/graph/typed-ids.ts";
-import type { NodeColumn } from "../../core/node-table/columns.ts";
+import { isNumberColumn, type NodeColumn } from "../../core/node-table/columns.ts";
 import { vectorColumn } from "../../core/node-table/inputs.ts";
 import { resolveOptions } from "../../core/options.ts";
 import { binaryText, type Chunks, peek } from "../bytes.ts";
@@ -148,7 +148,9 @@ async function fromMatrixMarket(chunks: Chunks, { name, note }: Context): Promis
   });
   const names = Array.from({ length: shape.columns }, (_, column) => String(column + 1));
   // A matrix leaves out its zeros, and has no gaps.
-  const columns = entries.columns(shape.rows, names, note).map((own) => ("rest" in own ? { ...own, rest: 0 } : own));
+  const columns = entries
+    .columns(shape.rows, names, note)
+    .map((own) => (isNumberColumn(own) ? { ...own, rest: 0 } : own));
   return { ids: shape.rows, columns };
 }
 

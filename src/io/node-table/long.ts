@@ -2,7 +2,7 @@
 import { IdTable } from "../../core/graph/ids.ts";
 import type { NodeColumn } from "../../core/node-table/columns.ts";
 import { UNNAMED_COLUMN } from "../../core/node-table/inputs.ts";
-import { namesAnIndex, wordsOf } from "../table/names.ts";
+import { namesAnIndex, plainName } from "../table/names.ts";
 import type { Sample } from "../table/sample.ts";
 import type { Table } from "../table/table.ts";
 import type { Note } from "./cells.ts";
@@ -23,7 +23,7 @@ export function longColumns(sample: Sample, idColumn: number): LongColumns | und
   const { header, rows, columns } = sample;
   const others = columns.filter((column) => column !== idColumn && !(header && namesAnIndex(header[column])));
   const [byName, valueByName] = [FEATURE_NAMES, VALUE_NAMES].map((names) =>
-    others.find((column) => names.test(wordsOf(header?.[column] ?? "").join(" "))),
+    others.find((column) => names.test(plainName(header?.[column] ?? ""))),
   );
   const ids = new Set(sample.values(idColumn)).size;
   const areBothNamed = valueByName !== undefined && (others.length === 2 || ids < rows.length);

@@ -45,6 +45,22 @@ export function plainSpelling(id: string): string {
   return Number.isSafeInteger(Number(id)) ? String(Number(id)) : id;
 }
 
+/** The value of a run of digits, or NaN. */
+export function digitsAt(bytes: Uint8Array, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = bytes[at] - 48;
+    if (digit < 0 || digit > 9) return NaN;
+    value = 10 * value + digit;
+  }
+  return value;
+}
+
+/** A cell of nothing but digits, or NaN. */
+export function wholeNumberIn({ bytes, starts, ends }: Row, cell: number): number {
+  return digitsAt(bytes, starts[cell], ends[cell]);
+}
+
 /** Reads the numbers of one column. Its first values tell whether its decimal mark is a comma. */
 export class NumberParser {
   private readonly mark: number;

@@ -1,5 +1,7 @@
 // Which columns can hold times, and the times in their cells.
+
 import { dateOfNumber, HOUR, MINUTE, parseDate, SECOND, startOfDay } from "../../core/dates.ts";
+import { digitsAt } from "./numbers.ts";
 import type { Row } from "./scanner.ts";
 
 /** An "epoch" is any longer number that can be a date, as 20240131 can. */
@@ -31,21 +33,6 @@ export function timeFormatOf(values: string[]): TimeFormat | undefined {
 }
 
 const [SPACE, DASH, POINT, COLON, T, Z] = [32, 45, 46, 58, 84, 90];
-
-function digitsAt(bytes: Uint8Array, start: number, end: number): number {
-  let value = 0;
-  for (let at = start; at < end; at++) {
-    const digit = bytes[at] - 48;
-    if (digit < 0 || digit > 9) return NaN;
-    value = 10 * value + digit;
-  }
-  return value;
-}
-
-/** A cell of nothing but digits, or NaN. */
-export function wholeNumberIn({ bytes, starts, ends }: Row, cell: number): number {
-  return digitsAt(bytes, starts[cell], ends[cell]);
-}
 
 /** A cell such as 2024-01-31 or 2024-01-31T10:00:00.5Z, or NaN. It spares most rows of a long table their text. */
 export function isoDateIn({ bytes, starts, ends }: Row, cell: number): number {

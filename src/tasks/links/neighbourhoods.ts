@@ -4,7 +4,7 @@ import type { Matrix } from "../../compute/linalg/matrix.ts";
 import { loadRows } from "../../compute/linalg/products.ts";
 import type { Runtime } from "../../compute/runtime/runtime.ts";
 import type { Scratch } from "../../compute/runtime/scratch.ts";
-import { withoutLoops } from "../../core/graph/arcs.ts";
+import { withoutLoopsOrWeights } from "../../core/graph/arcs.ts";
 import { type Csr, type Rows, transpose, undirected } from "../../core/graph/csr.ts";
 import type { Pairs } from "../../learn/pair-features.ts";
 
@@ -45,8 +45,8 @@ export class Neighbourhoods {
     this.runtime = runtime;
     const { nodeCount, directed } = graph;
     const arcs = { ...graph, weights: null, times: undefined };
-    this.joined = loadRows(runtime, withoutLoops(undirected(arcs)));
-    this.outward = directed ? loadRows(runtime, withoutLoops(arcs)) : this.joined;
+    this.joined = loadRows(runtime, withoutLoopsOrWeights(undirected(arcs)));
+    this.outward = directed ? loadRows(runtime, withoutLoopsOrWeights(arcs)) : this.joined;
     this.inward = directed ? loadRows(runtime, transpose(this.outward)) : null;
     const { joined, outward, inward } = this;
     const shares = runtime.alloc(Float32Array, nodeCount);

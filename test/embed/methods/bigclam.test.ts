@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadRows } from "../../../src/compute/linalg/products.ts";
-import { withoutLoops } from "../../../src/core/graph/arcs.ts";
+import { withoutLoopsOrWeights } from "../../../src/core/graph/arcs.ts";
 import { plantedGraph } from "../../../src/core/graph/generators.ts";
 import { Random } from "../../../src/core/random.ts";
 import { Affiliations } from "../../../src/embed/communities/affiliations.ts";
@@ -34,7 +34,7 @@ function randomModel(runtime) {
     nodes: new Uint32Array(SIZE).map((_, node) => node),
     strengths: new Float32Array(SIZE).map(() => 0.1 + random.uniform() / 2),
   }));
-  return new Affiliations(runtime, loadRows(runtime, withoutLoops(small)), start, random);
+  return new Affiliations(runtime, loadRows(runtime, withoutLoopsOrWeights(small)), start, random);
 }
 
 test("a step follows the likelihood's gradient, by finite differences", () =>
@@ -88,7 +88,7 @@ test("a community is offered a merger with its duplicate", () =>
       nodes: new Uint32Array(SIZE / 3).map((_, i) => 3 * i + home),
       strengths: new Float32Array(SIZE / 3).fill(0.7),
     }));
-    const model = new Affiliations(runtime, loadRows(runtime, withoutLoops(small)), list, new Random(1));
+    const model = new Affiliations(runtime, loadRows(runtime, withoutLoopsOrWeights(small)), list, new Random(1));
     expect(findMoves(model, list).find(({ parts }) => parts.length === 2).parts).toEqual([0, 3]);
   }));
 

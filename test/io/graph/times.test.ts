@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { filterArcs, withoutLoops } from "../../../src/core/graph/arcs.ts";
+import { filterArcs, withoutLoopsOrWeights } from "../../../src/core/graph/arcs.ts";
 import { keepComponents } from "../../../src/core/graph/components.ts";
 import { findArc, transpose, undirected } from "../../../src/core/graph/csr.ts";
 import { Graph } from "../../../src/core/graph/graph.ts";
@@ -125,7 +125,7 @@ test("an edge has the latest of its times, in every graph that is derived", () =
   for (const [u, v, , time] of edges) latest.set(`${u} ${v}`, Math.max(latest.get(`${u} ${v}`) ?? 0, time));
   const [joined, reversed] = [undirected(csr), transpose(csr)];
   const subgraphs = [
-    withoutLoops(csr),
+    withoutLoopsOrWeights(csr),
     filterArcs(csr, (u, v) => u !== v),
     keepComponents(csr, (node) => node < 300).kept,
   ];

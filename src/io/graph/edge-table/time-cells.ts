@@ -2,9 +2,9 @@
 import { DAY } from "../../../core/dates.ts";
 import { NO_TIME, type TimeColumn } from "../../../core/graph/time-column.ts";
 import { plainName } from "../../table/names.ts";
-import { isNumeric } from "../../table/numbers.ts";
+import { isNumeric, wholeNumberIn } from "../../table/numbers.ts";
 import type { Row } from "../../table/scanner.ts";
-import { isDate, isoDateIn, wholeNumberIn } from "../../table/times.ts";
+import { isDate, isoDateIn } from "../../table/times.ts";
 import type { Reading } from "../reading.ts";
 import type { EdgeTable } from "./edge-table.ts";
 
