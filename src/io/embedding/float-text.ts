@@ -86,9 +86,9 @@ export class FloatText {
 }
 
 /** Shared by all files, since no call leaves anything in it. */
-let shared: Promise<FloatText> | undefined;
+let shared: FloatText | undefined;
 
-export function loadFloatText(): Promise<FloatText> {
-  shared ??= compileKernels().then((kernels) => new FloatText(kernels));
+export async function loadFloatText(): Promise<FloatText> {
+  shared ??= new FloatText(await compileKernels());
   return shared;
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadFloatText } from "../../../src/io/embedding/float-text.ts";
 import { bitsOf } from "../../support/embeddings.ts";
 
@@ -58,3 +58,12 @@ test.each(["-", ".", "e5", "1e", "1e+", "1.2.3", "1x", "0x10", "--1", "nan", "in
   "%s is not",
   (text) => expect(scanned(text)).toHaveLength(0),
 );
+
+test("kernels that failed to load once are asked for again", async () => {
+  vi.resetModules();
+  const platform = await import("../../../src/compute/runtime/platform.ts");
+  vi.spyOn(platform, "compileKernels").mockRejectedValueOnce(new Error("offline"));
+  const fresh = await import("../../../src/io/embedding/float-text.ts");
+  await expect(fresh.loadFloatText()).rejects.toThrow("offline");
+  expect((await fresh.loadFloatText()).scan(Buffer.from("1"), new Float32Array(1), " ")).toBe(true);
+});
