@@ -7,7 +7,6 @@ import { threadOptions } from "../compute/worker/run.ts";
 import type { Embedding } from "../core/embedding.ts";
 import { NodevecError } from "../core/errors.ts";
 import type { IdTable } from "../core/graph/ids.ts";
-import { flagOf } from "../core/option-names.ts";
 import { readEmbedding } from "../node/embedding-files.ts";
 import { identityOf } from "../node/file-identity.ts";
 import { withoutInputCheck } from "../node/input.ts";
@@ -17,7 +16,7 @@ import { embedGraphs } from "../tasks/embed-graphs/embed-graphs.ts";
 import { roleOptions } from "../tasks/embed-graphs/role-space.ts";
 import { outputFiles } from "./embedding-flags.ts";
 import { declareFiles, EARLIER_MODEL } from "./files.ts";
-import { addFlags, pickFlags } from "./flags.ts";
+import { addFlags, pickFlags, refuseFlags } from "./flags.ts";
 import { addGraphFlags, loadGraph, readingOptions } from "./graph-flags.ts";
 import { terminal, timed } from "./terminal.ts";
 
@@ -53,8 +52,8 @@ export async function embedCollection(
     throw new NodevecError("--method needs --subgraphs: the nodes of separate graphs share no space. Leave it out.");
   }
   const ofFolder = pickFlags(collectionOptions, flags);
-  const [stray] = subgraphs === undefined ? [] : Object.keys(ofFolder);
-  if (stray) throw new NodevecError(`${flagOf(stray)} applies to a folder, not to --subgraphs. Leave it out.`);
+  if (subgraphs !== undefined)
+    refuseFlags(flags, Object.keys(ofFolder), "applies to a folder, not to --subgraphs. Leave it out.");
   const model = flags.model === undefined ? undefined : await readEmbedding(flags.model, terminal);
   const given = { ...pickFlags(options, flags), ...terminal, model };
   if (subgraphs !== undefined) {

@@ -37,6 +37,12 @@ export function pickFlags<Set extends OptionSet>(set: Set, flags: OptionValues):
   return Object.fromEntries(given.map((name) => [name, flags[name]])) as { [Name in keyof Set]?: never };
 }
 
+/** Fails if one of the flags `names` was given. `why` follows it in the message. */
+export function refuseFlags(flags: OptionValues, names: string[], why: string): void {
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given) throw new NodevecError(`${flagOf(given)} ${why}`);
+}
+
 /** Throws an error again with the options of its cures renamed, for an input that has flags of its own. */
 export function renamingCures(names: Record<string, string>): (error: unknown) => never {
   return (error) => {

@@ -1,9 +1,11 @@
-// The flags that say how to read a table of nodes. They have a prefix, as the plain names belong to the graph.
+// The flags that say how to read a table of nodes or of labels. They have a prefix, as the plain names belong to the graph.
+
 import type { Command, OptionValues } from "commander";
 import type { TypedIds } from "../core/graph/typed-ids.ts";
 import type { NodeTable } from "../core/node-table.ts";
-import { integer, type OptionSet, text } from "../core/options.ts";
-import { addFlags, renamingCures } from "./flags.ts";
+import { integer, type OptionSet, resolveOptions, text } from "../core/options.ts";
+import type { NodeTableOptions } from "../io/node-table/formats.ts";
+import { addFlags, pickFlags, renamingCures } from "./flags.ts";
 import { sheetFor } from "./sheet-flag.ts";
 import { terminal, timed } from "./terminal.ts";
 
@@ -17,29 +19,33 @@ function optionsFor(what: string): OptionSet {
   };
 }
 
-function withPrefix(prefix: string, name: string): string {
-  return prefix + name[0].toUpperCase() + name.slice(1);
+/** The labels' column of ids is plain --id-column, since a graph has none. */
+function flagName(prefix: string, name: string): string {
+  return prefix === "label" && name === "idColumn" ? name : prefix + name[0].toUpperCase() + name.slice(1);
+}
+
+function prefixedOptions(prefix: string, what: string = ""): OptionSet {
+  return Object.fromEntries(Object.entries(optionsFor(what)).map(([name, option]) => [flagName(prefix, name), option]));
 }
 
 /** `what` is the table's name in the help, such as "the features". */
-export function addNodeTableFlags(command: Command, prefix: string, what: string, heading: string): Command {
-  const options = Object.entries(optionsFor(what)).map(([name, option]) => [withPrefix(prefix, name), option]);
-  return addFlags(command, Object.fromEntries(options), heading);
+export function addNodeTableFlags(command: Command, prefix: string, what: string, heading?: string): Command {
+  return addFlags(command, prefixedOptions(prefix, what), heading);
 }
 
-/** Reads the table at `path` as the flags with this prefix say. `nodes` helps to find its column of ids. */
-export async function loadNodeTable(
+/** Calls `read` with the library's options for the table at `path`, as the flags with this prefix give them. */
+export function readByFlags<Result>(
   path: string,
   flags: OptionValues,
   prefix: string,
-  nodes: TypedIds,
-): Promise<NodeTable> {
-  const { readNodeFeatures } = await import("../node/read-node-features.ts");
-  const names = Object.fromEntries(Object.keys(optionsFor("")).map((name) => [name, withPrefix(prefix, name)]));
+  read: (options: Omit<NodeTableOptions, "nodes">) => Promise<Result>,
+): Promise<Result> {
+  const declared = prefixedOptions(prefix);
+  resolveOptions(declared, pickFlags(declared, flags), "nodevec");
+  const names = Object.fromEntries(Object.keys(optionsFor("")).map((name) => [name, flagName(prefix, name)]));
   const own = Object.fromEntries(Object.entries(names).map(([name, flag]) => [name, flags[flag]]));
   const options = {
     ...own,
-    nodes,
     nodeId: flags.nodeId,
     sheet: own.sheet ?? sheetFor(path, flags),
     encoding: own.encoding ?? flags.encoding,
@@ -47,5 +53,16 @@ export async function loadNodeTable(
     onNote: terminal.onNote,
     idOption: names.idColumn,
   };
-  return timed("reading", () => readNodeFeatures(path, options)).catch(renamingCures(names));
+  return timed("reading", () => read(options)).catch(renamingCures(names));
+}
+
+/** Reads a table of nodes. `nodes` helps to find its column of ids. */
+export async function loadNodeTable(
+  path: string,
+  flags: OptionValues,
+  prefix: string,
+  nodes: TypedIds,
+): Promise<NodeTable> {
+  const { readNodeFeatures } = await import("../node/read-node-features.ts");
+  return readByFlags(path, flags, prefix, (options) => readNodeFeatures(path, { ...options, nodes }));
 }

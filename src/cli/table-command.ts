@@ -2,23 +2,16 @@
 
 import type { Command, OptionValues } from "commander";
 import { type RunOptions, threadOptions } from "../compute/worker/run.ts";
-import type { Embedding } from "../core/embedding.ts";
 import type { OptionSet } from "../core/options.ts";
-import { readEmbedding } from "../node/embedding-files.ts";
 import { addFlags, pickFlags } from "./flags.ts";
 import { addTableOutput } from "./result-table.ts";
-import { addSheetFlag, sheetFor } from "./sheet-flag.ts";
-import { terminal, timed } from "./terminal.ts";
+import { addSheetFlag } from "./sheet-flag.ts";
+import { terminal } from "./terminal.ts";
 
 /** Gives `command` the embedding as its first argument, -o, a flag for each option, and --workers. */
 export function addTableFlags(command: Command, options: OptionSet): Command {
   command.argument("<embedding>", "vectors in any format that convert reads");
   return addFlags(addSheetFlag(addTableOutput(command)), { ...options, ...threadOptions });
-}
-
-/** Reads the vectors, without the state of training. */
-export function loadEmbedding(path: string, flags: OptionValues): Promise<Embedding> {
-  return timed("reading", () => readEmbedding(path, { ...terminal, sheet: sheetFor(path, flags), keepModel: false }));
 }
 
 /** The options of a library call, tied to the terminal. */

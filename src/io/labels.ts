@@ -47,7 +47,7 @@ interface Purpose {
 }
 
 const AS_LABELS: Purpose = { option: "labelColumn", names: LABEL_NAMES };
-export const AS_TYPES: Purpose = {
+const AS_TYPES: Purpose = {
   option: "nodeType",
   names: [/\b(types?|kind|bipartite)\b/, /\blabels?\b/, GROUP_NAMES],
 };
@@ -198,11 +198,7 @@ function fromAttribute(reading: Reading, { labelColumn }: ParseLabelsOptions, pu
   return new Map(labelled.filter(([, own]) => own.length > 0));
 }
 
-export async function parseNodeValues(
-  source: ByteSource,
-  options: ParseLabelsOptions,
-  purpose: Purpose,
-): Promise<Labels> {
+async function parseNodeValues(source: ByteSource, options: ParseLabelsOptions, purpose: Purpose): Promise<Labels> {
   const { name = "labels", labelColumn, nodeId, encoding, delimiter, skipRows, signal } = options;
   const settings = resolveOptions(
     graphOptions,
@@ -230,4 +226,9 @@ export async function parseNodeValues(
 /** Reads labels from the content of a table, of a bare list of ids, or of a graph file with node attributes. */
 export function parseLabels(source: ByteSource, options: ParseLabelsOptions = {}): Promise<Labels> {
   return parseNodeValues(source, options, AS_LABELS);
+}
+
+/** The same for the types of nodes, whose column goes by other names. */
+export function parseTypes(source: ByteSource, options: ParseLabelsOptions): Promise<Labels> {
+  return parseNodeValues(source, options, AS_TYPES);
 }

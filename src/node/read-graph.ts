@@ -4,7 +4,7 @@ import { nodeTypes } from "../core/graph/labels.ts";
 import { named } from "../core/option-names.ts";
 import { type ParseGraphOptions, parseGraph } from "../io/graph/parse.ts";
 import { isWorkbookName } from "../io/text.ts";
-import { inputOf, rawBytes } from "./input.ts";
+import { inputName, inputOf, rawBytes } from "./input.ts";
 
 export interface ReadGraphOptions extends Omit<ParseGraphOptions, "name"> {
   /** A file that gives each node's type: rows of "node type", a CSV table, or a graph file with node attributes. */
@@ -18,16 +18,15 @@ export async function readGraph(path: string, { types, ...options }: ReadGraphOp
     throw new NodevecError(`The graph and ${named("types")} cannot both come from stdin.`);
   const { nodeType, nodeId, encoding, signal } = options;
   const graph = await readGraph(path, { ...options, nodeType: undefined });
-  const { AS_TYPES, parseNodeValues } = await import("../io/labels.ts");
-  const how = {
-    ...inputOf(types),
-    sheet: isWorkbookName(path) ? undefined : options.sheet,
+  const { readTypes } = await import("./read-labels.ts");
+  const sheet = isWorkbookName(path) ? undefined : options.sheet;
+  const values = await readTypes(types, {
+    sheet,
     labelColumn: nodeType,
     nodes: graph.idTable,
     nodeId,
     encoding,
     signal,
-  };
-  const values = await parseNodeValues(rawBytes(types, signal), how, AS_TYPES);
-  return graph.withTypes(nodeTypes(graph.idTable, (id) => values.get(id) ?? [], how.name));
+  });
+  return graph.withTypes(nodeTypes(graph.idTable, (id) => values.get(id) ?? [], inputName(types)));
 }

@@ -59,6 +59,7 @@ test.each([
   [["convert", "a.tsv", "--output-format", "npy"], /takes several files/],
   [["embed", "edges.csv", "-o", "./edges.csv"], /also an input/],
   [["convert", "a.tsv", "-o", "x.xlsx"], /Use .csv/],
+  [["convert", "a.tsv", "-o", "x.xlsm"], /Use .csv/],
   [["convert", "a.tsv", "--output-format", "xml"], /--output-format must be one of/],
   [["embed", "edges.csv", "-o", "old.emb", "--epochs", "1000", "--num-walks", "100000"], /"New York".*cannot hold/],
   [["embed", "edges.csv", "-o", "no/x.tsv", "--epochs", "1000", "--num-walks", "100000"], /folder does not exist/],

@@ -19,6 +19,7 @@ const FILES = {
     labels.flatMap(([id], i) => [3, 6, 9, i < 2 ? 1 : 12].map((step) => [id, `n${(i + step) % 60}`])),
   ),
   "tree.txt": "a b\nb c\nb d\n",
+  "western.csv": Buffer.from("id,d0,d1\nJosé,0.5,1\nb,1,0.5\n", "latin1"),
   "out.tsv": "precious",
 };
 
@@ -44,6 +45,21 @@ test("similar prints node, neighbour and score for nodes, a vector or all", () =
     "1",
   ]);
   expect(tableOf(succeed(folder, "similar v.emb --all --top 3").stdout).length).toBe(181);
+});
+
+test("similar --types takes the column of types, not one of labels beside it", () => {
+  const types = `id,label,type\n${labels.map(([id, group], at) => `${id},${group},t${at % 2}\n`).join("")}`;
+  const { stdout } = succeed(scratch({ ...FILES, "t.csv": types }), "similar v.emb n0 --top 4 --types t.csv --type t1");
+  expect(
+    tableOf(stdout)
+      .slice(1)
+      .map(([, neighbour]) => neighbour.slice(1) % 2),
+  ).toEqual([1, 1, 1, 1]);
+});
+
+test("info spells out the control characters in the name of a type", () => {
+  const folder = scratch({ ...FILES, "t.csv": "id,type\na,\x1b[31mx\nb,y\nc,y\nd,y\n" });
+  expect(succeed(folder, "info tree.txt --types t.csv").stdout).toContain("1 \\u001b[31mx, 3 y");
 });
 
 test("classify writes labels and says how far to trust them", () => {
@@ -87,6 +103,9 @@ test.each([
   ["similar v.emb -o out.tsv", "name nodes, or pass --all"],
   ["similar v.emb N12 -o out.tsv", 'Did you mean "n12"'],
   ["classify v.emb --labels tree.txt -o out.tsv", "None of the labelled ids"],
+  ["similar western.csv b", "with nodevec convert and --encoding windows-1252"],
+  ["classify v.emb --labels all.txt --label-skip-rows x", "--label-skip-rows must be a whole number"],
+  ["embed edges.txt --node-features all.txt --feature-skip-rows x", "--feature-skip-rows must be a whole number"],
   ["cluster v.emb --k 0 -o out.tsv", "--k must be"],
   ["evaluate links tree.txt --method hope", "is a tree"],
   ["evaluate clusters v.emb --labels all.txt", "this holds vectors"],

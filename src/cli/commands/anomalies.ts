@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { anomalies, anomalyOptions } from "../../tasks/anomalies/anomalies.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { describe } from "../help.ts";
 import { writeTable } from "../result-table.ts";
-import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+import { addTableFlags, runFlags } from "../table-command.ts";
 
 export default function anomaliesCommand(command: Command): void {
   describe(command, {

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { counted } from "../../core/words.ts";
 import { type Classification, classify, classifyOptions } from "../../tasks/classify/classify.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
 import { describe } from "../help.ts";
 import { addLabelFlags, loadLabels } from "../label-flags.ts";
 import { alignedLines, showShare } from "../report.ts";
 import { writeTable } from "../result-table.ts";
-import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+import { addTableFlags, runFlags } from "../table-command.ts";
 import { note } from "../terminal.ts";
 
 function recallLines({ known, recalls }: Classification): string[] {

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { cluster, clusterOptions } from "../../tasks/cluster/cluster.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { describe } from "../help.ts";
 import { writeTable } from "../result-table.ts";
-import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+import { addTableFlags, runFlags } from "../table-command.ts";
 
 export default function clusterCommand(command: Command): void {
   describe(command, {

@@ -4,10 +4,11 @@ import { NodevecError } from "../../core/errors.ts";
 import { rowsOfIds } from "../../core/find-rows.ts";
 import type { Cell } from "../../io/results/columns.ts";
 import { type EdgeFeatureOptions, edgeFeatureOptions, edgeFeatures } from "../../tasks/edge-features/edge-features.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { describe } from "../help.ts";
 import { addPairFlags, loadPairs } from "../pair-flags.ts";
 import { writeTable } from "../result-table.ts";
-import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+import { addTableFlags, runFlags } from "../table-command.ts";
 
 /** Pairs whose features are held at once. */
 const BATCH = 50_000;

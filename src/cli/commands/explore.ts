@@ -8,7 +8,6 @@ import { NodevecError } from "../../core/errors.ts";
 import type { Graph } from "../../core/graph/graph.ts";
 import type { TypedIds } from "../../core/graph/typed-ids.ts";
 import type { NodeTable } from "../../core/node-table.ts";
-import { flagOf } from "../../core/option-names.ts";
 import { resolveOptions, taskSeedOption } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
 import { embed } from "../../embed/embed.ts";
@@ -19,15 +18,15 @@ import { explore, figure, figureOptions } from "../../explorer/explore.ts";
 import { knownOf, type SceneData } from "../../explorer/known.ts";
 import { checkWritable, isStdout, writeAtomically } from "../../node/output.ts";
 import { eitherOptions, kindOfInput } from "../either-input.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { addFeatureFlags, loadFeatures } from "../feature-flags.ts";
 import { declareFiles } from "../files.ts";
-import { addFlags, pickFlags } from "../flags.ts";
+import { addFlags, pickFlags, refuseFlags } from "../flags.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
 import { describe } from "../help.ts";
 import { addLabelFlags, loadLabels } from "../label-flags.ts";
 import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
 import { addNodeTableFlags, loadNodeTable } from "../node-table-flags.ts";
-import { loadEmbedding } from "../table-command.ts";
 import { note, terminal } from "../terminal.ts";
 
 const [NODES_HEADING, FIGURE_HEADING] = ["Names and attributes:", "For a figure (.svg):"];
@@ -39,10 +38,10 @@ function addTrainingFlags(command: Command): Command {
   return addFlags(addMethodFlags(addFeatureFlags(command)), kernelMemoryOptions, "Method:");
 }
 
-/** Of the flags that `add` gives a command, the first that was passed. */
-function firstGiven(add: (command: Command) => Command, flags: OptionValues): string | undefined {
+/** The flags that `add` gives a command, and that only a graph has a use for. */
+function graphOnlyFlags(add: (command: Command) => Command): string[] {
   const names = add(new Command()).options.map((option) => option.attributeName());
-  return names.find((name) => flags[name] !== undefined && !SHARED_FLAGS.includes(name));
+  return names.filter((name) => !SHARED_FLAGS.includes(name));
 }
 
 /** A page in this folder that is named after the input. It replaces no file but an earlier page. */
@@ -60,8 +59,7 @@ function wantsFigure(output: string, flags: OptionValues): boolean {
   if (!isStdout(output) && !/\.html?(\.gz)?$/i.test(output)) {
     throw new NodevecError(`Cannot tell what to write to ${output}. End it in .html for a page, or .svg for a figure.`);
   }
-  const [misplaced] = Object.keys(pickFlags(figureOptions, flags));
-  if (misplaced) throw new NodevecError(`${flagOf(misplaced)} is for figures. Leave it out, or write to a .svg file.`);
+  refuseFlags(flags, Object.keys(figureOptions), "is for figures. Leave it out, or write to a .svg file.");
   return false;
 }
 
@@ -73,12 +71,11 @@ async function loadData(flags: OptionValues, ids: TypedIds, graph?: Graph): Prom
 }
 
 async function fromEmbedding(path: string, flags: OptionValues): Promise<[Embedding, SceneData]> {
-  const misplaced = firstGiven(addTrainingFlags, flags);
-  if (misplaced) {
-    throw new NodevecError(
-      `${flagOf(misplaced)} is for embedding a graph, and ${path} is taken as vectors. Leave it out.`,
-    );
-  }
+  refuseFlags(
+    flags,
+    graphOnlyFlags(addTrainingFlags),
+    `is for embedding a graph, and ${path} is taken as vectors. Leave it out.`,
+  );
   if (flags.types && !flags.graph) throw new NodevecError("--types describes the graph. Pass --graph too.");
   const embedding = await loadEmbedding(path, flags);
   const graph = flags.graph === undefined ? undefined : await loadGraph(flags.graph, flags, { attributes: true });
@@ -109,7 +106,9 @@ async function run(path: string, flags: OptionValues): Promise<void> {
   const isFigure = wantsFigure(output, flags);
   const given = pickFlags(drawingOptions, flags);
   resolveOptions({ ...drawingOptions, ...eitherOptions }, { ...given, as: flags.as }, "explore");
-  const hasGraphFlags = firstGiven((command) => addGraphFlags(addTrainingFlags(command)), flags) !== undefined;
+  const hasGraphFlags = graphOnlyFlags((command) => addGraphFlags(addTrainingFlags(command))).some(
+    (name) => flags[name] !== undefined,
+  );
   const kind = await kindOfInput(path, { as: flags.graph && "embedding", ...flags }, hasGraphFlags);
   const [embedding, data] = await (kind === "graph" ? fromGraph : fromEmbedding)(path, flags);
   const title = isFigure || path === "-" ? "" : basename(path);

@@ -1,7 +1,7 @@
 import type { Command, OptionValues } from "commander";
 import { kernelMemoryOptions } from "../../compute/worker/memory-limits.ts";
 import type { Graph } from "../../core/graph/graph.ts";
-import { byteSize, counted } from "../../core/words.ts";
+import { byteSize, counted, printable } from "../../core/words.ts";
 import { type Estimate, estimate } from "../../embed/estimate.ts";
 import { resolveConfig } from "../../embed/methods/config.ts";
 import { addFlags } from "../flags.ts";
@@ -20,7 +20,7 @@ function shown(value: number | string | boolean | Record<string, number>): strin
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value !== "object") return String(value);
   return Object.entries(value)
-    .map(([name, count]) => `${count} ${name}`)
+    .map(([name, count]) => `${count} ${printable(name)}`)
     .join(", ");
 }
 

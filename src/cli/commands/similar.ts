@@ -2,18 +2,19 @@ import type { Command, OptionValues } from "commander";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { Cell } from "../../io/results/columns.ts";
-import { readLabels } from "../../node/read-labels.ts";
+import { readTypes } from "../../node/read-labels.ts";
 import { type Neighbourhood, similar, similarOptions, similarToEach } from "../../tasks/similar/similar.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { describe } from "../help.ts";
 import { writeTable } from "../result-table.ts";
-import { addTableFlags, loadEmbedding, runFlags } from "../table-command.ts";
+import { addTableFlags, runFlags } from "../table-command.ts";
 
 function* rowsOf(found: Iterable<Neighbourhood>): Generator<Cell[]> {
   for (const { id, neighbours } of found) for (const neighbour of neighbours) yield [id, neighbour.id, neighbour.score];
 }
 
 async function search(embedding: Embedding, nodes: string[], flags: OptionValues): Promise<Iterable<Neighbourhood>> {
-  const types = flags.types === undefined ? undefined : await readLabels(flags.types, { nodes: embedding.idTable });
+  const types = flags.types === undefined ? undefined : await readTypes(flags.types, { nodes: embedding.idTable });
   const options = { ...runFlags(similarOptions, flags), types };
   if (flags.vector === undefined) return similarToEach(embedding, flags.all ? "all" : nodes, options);
   const vector = flags.vector.split(/[\s,[\]]+/).filter(Boolean);

@@ -1,18 +1,16 @@
 import type { Command, OptionValues } from "commander";
 import { threadOptions } from "../../compute/worker/run.ts";
 import type { Embedding } from "../../core/embedding.ts";
-import { NodevecError } from "../../core/errors.ts";
 import type { Labels } from "../../core/graph/labels.ts";
-import { flagOf } from "../../core/option-names.ts";
 import { resolveOptions } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
-import { readEmbedding } from "../../node/embedding-files.ts";
 import { isFolder } from "../../node/paths.ts";
 import { readTuLabels } from "../../node/tu-folder.ts";
 import { graphScoreOptions } from "../../tasks/evaluate-graphs/evaluate-graphs.job.ts";
 import { evaluateGraphs } from "../../tasks/evaluate-graphs/evaluate-graphs.ts";
 import { addCollectionFlags, embedCollection } from "../collection-flags.ts";
-import { addFlags, pickFlags } from "../flags.ts";
+import { loadEmbedding } from "../embedding-input.ts";
+import { addFlags, pickFlags, refuseFlags } from "../flags.ts";
 import { describe } from "../help.ts";
 import { addLabelFlags, loadLabels } from "../label-flags.ts";
 import { addJsonFlag, printReport, showSummary } from "../report.ts";
@@ -25,9 +23,9 @@ const EMBEDDING_FLAGS = ["pool", "dimensions", "depth", "model", "method", "edge
 async function vectorsAndLabels(path: string, flags: OptionValues): Promise<[Embedding, Labels]> {
   const isCollection = flags.subgraphs !== undefined || (await isFolder(path));
   const own = isCollection && flags.labels === undefined && !flags.subgraphs ? await readTuLabels(path) : undefined;
-  const stray = EMBEDDING_FLAGS.find((name) => !isCollection && flags[name] !== undefined);
-  if (stray) throw new NodevecError(`${flagOf(stray)} needs a collection, and ${path} is not a folder. Leave it out.`);
-  const embedding = await (isCollection ? embedCollection(path, flags) : readEmbedding(path, terminal));
+  if (!isCollection)
+    refuseFlags(flags, EMBEDDING_FLAGS, `needs a collection, and ${path} is not a folder. Leave it out.`);
+  const embedding = await (isCollection ? embedCollection(path, flags) : loadEmbedding(path, flags));
   return [embedding, own ?? (await loadLabels(flags, embedding.idTable))];
 }
 

@@ -1,12 +1,10 @@
 import type { Command, OptionValues } from "commander";
-import { NodevecError } from "../../core/errors.ts";
-import { flagOf } from "../../core/option-names.ts";
 import { counted } from "../../core/words.ts";
 import { evaluateLinks, type LinkEvaluation } from "../../tasks/evaluate-links/evaluate-links.ts";
 import { evaluateTopLinks, topLinkOptions } from "../../tasks/evaluate-links/evaluate-top-links.ts";
 import { linkScoreOptions } from "../../tasks/evaluate-links/scores.ts";
 import { embedByCommand } from "../embed-command.ts";
-import { addFlags, pickFlags } from "../flags.ts";
+import { addFlags, pickFlags, refuseFlags } from "../flags.ts";
 import { addGraphFlags, loadGraph } from "../graph-flags.ts";
 import { describe } from "../help.ts";
 import { addMethodFlags, pickMethodFlags } from "../method-flags.ts";
@@ -45,9 +43,11 @@ const listOptions = {
 const SPLITS = { test: "given", latest: "the latest of the graph", random: "hidden at random" };
 
 async function evaluateLists(path: string, flags: OptionValues): Promise<void> {
-  const stray = ["feature", "repeats", "regularization", "command"].find((name) => flags[name] !== undefined);
-  if (stray)
-    throw new NodevecError(`${flagOf(stray)} is for scoring an embedding by AUC, and not top lists. Leave it out.`);
+  refuseFlags(
+    flags,
+    ["feature", "repeats", "regularization", "command"],
+    "is for scoring an embedding by AUC, and not top lists. Leave it out.",
+  );
   const graph = await loadGraph(path, flags);
   const test = flags.test === undefined ? undefined : await loadPairs(flags.test, graph, flags);
   const result = await evaluateTopLinks(graph, {

@@ -3,11 +3,11 @@ import { threadOptions } from "../../compute/worker/run.ts";
 import { counted } from "../../core/words.ts";
 import { nodeScoreOptions } from "../../learn/classification/scores.ts";
 import { evaluateNodes } from "../../tasks/evaluate-nodes/evaluate-nodes.ts";
+import { loadEmbedding } from "../embedding-input.ts";
 import { addFlags, pickFlags } from "../flags.ts";
 import { describe } from "../help.ts";
 import { addLabelFlags, loadLabels } from "../label-flags.ts";
 import { addJsonFlag, printReport, showShare, showSummary } from "../report.ts";
-import { loadEmbedding } from "../table-command.ts";
 import { terminal } from "../terminal.ts";
 
 const options = { ...nodeScoreOptions, ...threadOptions };

@@ -123,7 +123,7 @@ const FOREIGN: [extensions: RegExp, nearest: string][] = [
   [/^json$/, "jsonl"],
   [/^(npz|pkl|pickle|mat|h5|hdf5)$/, "npy"],
   [/^(pt|pth)$/, "safetensors"],
-  [/^(xlsx?|ods)$/, "csv"],
+  [/^(xls[xmb]?|ods)$/, "csv"],
   [/^(feather|arrow)$/, "parquet"],
   [/^sql$/, "pgvector"],
   [/^(zip|bz2|xz|zst)$/, "gz"],
