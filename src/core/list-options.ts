@@ -23,6 +23,21 @@ export function listOfIds(ids: NodeId | Iterable<NodeId>, what: string): NodeId[
   throw new NodevecError(`${what}, not ${ids === null ? "null" : typeof ids}.`);
 }
 
+/** A promise would count as true, and so let every node pass. */
+function synchronous(filter: (id: string) => unknown): (id: string) => boolean {
+  return (id) => {
+    const verdict = filter(id);
+    if (verdict instanceof Promise)
+      throw new NodevecError(`${named("filter")} must answer at once, not with a promise.`);
+    return Boolean(verdict);
+  };
+}
+
+/** The `nodes` of a question, as text. */
+export function askedIds(nodes: NodeId | Iterable<NodeId>): string[] {
+  return listOfIds(nodes, "The nodes must be a list of ids").map(String);
+}
+
 /** As `resolveOptions`, for a function that also takes `ListLimits`. */
 export function resolveListOptions<Set extends OptionSet>(
   set: Set,
@@ -35,5 +50,5 @@ export function resolveListOptions<Set extends OptionSet>(
     throw new NodevecError(`${named("filter")} must be a function of an id.`);
   }
   const excluded = listOfIds(exclude, `${named("exclude")} must be a list of ids`);
-  return { ...resolveOptions(set, given, owner), filter, exclude: excluded };
+  return { ...resolveOptions(set, given, owner), filter: filter && synchronous(filter), exclude: excluded };
 }

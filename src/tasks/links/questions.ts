@@ -6,6 +6,7 @@ import { NodevecError } from "../../core/errors.ts";
 import { findRow, rowsOfIds } from "../../core/find-rows.ts";
 import type { Graph, NodeId } from "../../core/graph/graph.ts";
 import { findTyped } from "../../core/graph/typed-ids.ts";
+import { askedIds } from "../../core/list-options.ts";
 import { named } from "../../core/option-names.ts";
 import { counted, quote } from "../../core/words.ts";
 import type { LinkAnswer, LinkQuestion } from "./answers.ts";
@@ -59,7 +60,7 @@ export function askPairs(
 }
 
 function sourcesOf(graph: Graph, given: Iterable<NodeId> | undefined, sourceType: string | undefined): Uint32Array {
-  const ids = given === undefined ? undefined : Array.from(typeof given === "string" ? [given] : given, String);
+  const ids = given === undefined ? undefined : askedIds(given);
   if (sourceType === undefined) return ids ? rowsOfIds(graph, ids) : range(graph.nodeCount);
   const type = typeNamed(graph.types, sourceType);
   if (!ids) return range(graph.nodeCount).filter((node) => graph.types?.of[node] === type);

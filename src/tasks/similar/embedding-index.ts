@@ -2,7 +2,6 @@ import { type RunOptions, splitOptions } from "../../compute/worker/run.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { NodeId } from "../../core/graph/graph.ts";
 import { type ListLimits, listOfIds, resolveListOptions, type Scored } from "../../core/list-options.ts";
-import { named } from "../../core/option-names.ts";
 import { resolveOptions, type Settings, text } from "../../core/options.ts";
 import { quote } from "../../core/words.ts";
 import { effortFor } from "../../learn/neighbours/ivf.ts";
@@ -183,12 +182,7 @@ export class EmbeddingIndex {
   ): Hit[] {
     const { nodes } = this;
     const verdicts = new Map<number, boolean>();
-    const passes = (row: number): boolean => {
-      const verdict: unknown = verdicts.get(row) ?? filter(nodes.idAt(row));
-      if (verdict instanceof Promise)
-        throw new NodevecError(`${named("filter")} must answer at once, not with a promise.`);
-      return Boolean(verdict);
-    };
+    const passes = (row: number): boolean => verdicts.get(row) ?? filter(nodes.idAt(row));
     for (let k = 2 * top; k <= Math.max(2 * top, MOST_RANKED * nodes.size); k *= WIDENING) {
       const hits = rank(k, false);
       const kept: Hit[] = [];

@@ -5,7 +5,7 @@ import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { rowsOfIds } from "../../core/find-rows.ts";
 import type { NodeId } from "../../core/graph/graph.ts";
-import type { Scored } from "../../core/list-options.ts";
+import { askedIds, type Scored } from "../../core/list-options.ts";
 import { named } from "../../core/option-names.ts";
 import { resolveOptions, type Settings } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
@@ -105,7 +105,7 @@ export async function similarToEach(
   nodes: Iterable<NodeId> | "all",
   options: SimilarOptions = {},
 ): Promise<IterableIterator<Neighbourhood>> {
-  const own = nodes === "all" ? range(embedding.size) : rowsOfIds(embedding, Array.from(nodes, String));
+  const own = nodes === "all" ? range(embedding.size) : rowsOfIds(embedding, askedIds(nodes));
   const found = await findNeighbours(embedding, own, options);
   return (function* (): Generator<Neighbourhood> {
     for (const [query, row] of own.entries()) {

@@ -59,6 +59,7 @@ describe.each([{}, { time: false }])("a link model, with %o", async (options) =>
       expect(model.top("u1", { filter })).toEqual(all.filter(({ id }) => filter(id)).slice(0, 10));
     }
     expect(model.top("u1")).toEqual(all.slice(0, 10));
+    expect(() => model.top("u1", { filter: async () => false })).toThrow("not with a promise");
   });
 
   it("keeps no working memory from a call", () => {

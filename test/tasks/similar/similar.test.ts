@@ -271,3 +271,8 @@ describe("an index", () => {
     expect(Number(execFileSync(process.execPath, ["--input-type=module", "-e", program]))).toBeLessThan(250);
   });
 });
+
+test("one id in place of a list is not taken for its letters", async () => {
+  const embedding = new Embedding({ ids: ["1", "2", "12"], vectors: Float32Array.of(1, 2, 3), dimensions: 1 });
+  expect(Array.from(await similarToEach(embedding, "12"), ({ id }) => id)).toEqual(["12"]);
+});
