@@ -4,15 +4,17 @@ import type { Command, OptionValues } from "commander";
 import type { Embedding } from "../core/embedding.ts";
 import { NodevecError } from "../core/errors.ts";
 import type { Graph } from "../core/graph/graph.ts";
+import { fadingOptions } from "../embed/fading.ts";
 import { growthOptions } from "../embed/growth/growth.ts";
 import { kindAt } from "../node/paths.ts";
 import { addFlags } from "./flags.ts";
 import { loadGraph } from "./graph-flags.ts";
 
 export function addGrowthFlags(command: Command): Command {
-  return addFlags(command, growthOptions).option(
-    "--no-only-new",
-    "the graph is whole: nodes that it lacks have departed",
+  addFlags(command, growthOptions).option("--no-only-new", "the graph is whole: nodes that it lacks have departed");
+  return addFlags(command, fadingOptions).option(
+    "--no-half-life",
+    "do not fade old edges, though the earlier model did",
   );
 }
 

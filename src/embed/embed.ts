@@ -11,7 +11,7 @@ import { IdTable } from "../core/graph/ids.ts";
 import { named } from "../core/option-names.ts";
 import { counted } from "../core/words.ts";
 import { type EmbeddingCluster, refuseLocal } from "./distributed/cluster.ts";
-import { fadingOf, type HalfLife, halfLifeOf } from "./fading.ts";
+import { fadingOf, halfLifeOf } from "./fading.ts";
 import { describeGraph, type FeatureOptions, splitFeatureOptions } from "./features/describe.ts";
 import { addDescribedNodes, describeFor, graphPartOf } from "./features/grow.ts";
 import { checkFeatureMemory, withFeatures } from "./features/with-features.ts";
@@ -41,8 +41,6 @@ export type EmbedOptions = MethodOptions &
   ResultOptions & {
     /** An earlier embedding to refresh: training is brief, and the result lies in the same space. */
     init?: Embedding;
-    /** Fades old edges, by half in a time such as "30d", or in a number of milliseconds or steps. Default: that of `init`. */
-    halfLife?: HalfLife;
     /** Other machines to train on, from the package nodevec-cluster. */
     cluster?: EmbeddingCluster;
   };
@@ -111,7 +109,7 @@ export async function embed(
   const again = init && request && describeFor(init, plain, request, run.onNote);
   const described = again ?? (request && describeGraph(plain, request, run.onNote));
   const source = described?.graph ?? plain;
-  const growth = init && growthOf(init, source, { onlyNew }, run.onNote);
+  const growth = init && growthOf(init, source, { onlyNew, halfLife: wanted }, run.onNote);
   if (init && growth?.onlyNew) {
     const whole = `Give the whole graph to refresh them, or pass ${named("onlyNew", false)} if this is it.`;
     run.onNote?.(`Training on the new edges alone would unlearn the old ones, so old vectors are kept. ${whole}`);

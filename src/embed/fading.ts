@@ -39,14 +39,19 @@ const halfLifeOption: Option<HalfLife | undefined> = {
 };
 export const fadingOptions = { halfLife: halfLifeOption };
 
-/** The half-life that was asked for, or else that of the model which is refreshed. */
+/** The half-life that was asked for, or else that of the model which is refreshed or extended. */
 export function halfLifeOf(given: unknown, init?: Embedding): HalfLife | undefined {
   return resolveOptions(fadingOptions, { halfLife: given ?? init?.model?.options.halfLife }, "embed").halfLife;
 }
 
-/** The half-life in the unit of the graph's times. Beside dates, a number is milliseconds, and text needs a unit. */
+/** As `halfLifeIn`, for a method that must take weights. */
 export function fadingOf(graph: Graph, given: string | number, { method }: MethodConfig): number {
   if (!methodOf(method).takes.weights) throw unsuitable(method, "A half-life", ({ takes }) => takes.weights);
+  return halfLifeIn(graph, given);
+}
+
+/** The half-life in the unit of the graph's times. Beside dates, a number is milliseconds, and text needs a unit. */
+export function halfLifeIn(graph: Graph, given: string | number): number {
   if (!graph.times) {
     const reason = `A half-life needs edge times, and the graph has none. If a column holds them, name it with ${named("time")}.`;
     throw new NodevecError(reason, {

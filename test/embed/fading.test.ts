@@ -3,7 +3,7 @@ import { findArc } from "../../src/core/graph/csr.ts";
 import { Graph } from "../../src/core/graph/graph.ts";
 import { prepareGraph } from "../../src/embed/fit.ts";
 import { resolveConfig } from "../../src/embed/methods/config.ts";
-import { embed } from "../../src/index.ts";
+import { Embedding, embed, extend } from "../../src/index.ts";
 import { wholeNumbers } from "../support/tables.ts";
 
 const daysAgo = (days) => new Date(Date.UTC(2024, 0, 1 - days));
@@ -59,6 +59,26 @@ test("a refresh keeps the model's half-life", async () => {
   const init = await embed(CHANGED, { dimensions: 8, halfLife: "2w", keepModel: true });
   expect((await embed(CHANGED, { init })).model.options.halfLife).toBe("2w");
   expect((await embed(CHANGED, { init, halfLife: false })).model.options.halfLife).toBeUndefined();
+});
+
+test("a new node lies nearer its recent neighbour, by the model's half-life or a given one", async () => {
+  const parts = { ids: ["old", "recent"], vectors: Float32Array.of(1, 0, 0, 1), dimensions: 2 };
+  const { model } = await embed(CHANGED, { dimensions: 2, halfLife: "30d" });
+  const [faded, plain] = [new Embedding({ ...parts, model: { ...model, tensors: {} } }), new Embedding(parts)];
+  const rows = [
+    ["new", "old", daysAgo(90)],
+    ["new", "recent", daysAgo(0)],
+  ];
+  const ratio = (grown) => grown.get("new")[1] / grown.get("new")[0];
+  expect(ratio(await extend(faded, rows))).toBeCloseTo(8);
+  expect(ratio(await embed(rows, { init: faded, onlyNew: true }))).toBeCloseTo(8);
+  expect(ratio(await extend(plain, rows, { halfLife: "90d" }))).toBeCloseTo(2);
+  expect(ratio(await extend(faded, rows, { halfLife: false }))).toBe(1);
+  const notes = [];
+  const untimed = rows.map(([source, target]) => [source, target]);
+  expect(ratio(await extend(faded, untimed, { onNote: (text) => notes.push(text) }))).toBe(1);
+  expect(notes.join()).toMatch(/no times/);
+  await expect(extend(faded, untimed, { halfLife: "1d" })).rejects.toThrow(/needs edge times/);
 });
 
 test.each([

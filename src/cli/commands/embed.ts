@@ -4,7 +4,7 @@ import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { divisionOptions } from "../../embed/distributed/division.ts";
 import { type Checkpoint, type EmbedOptions, embed, embedWalks } from "../../embed/embed.ts";
-import { fadingOptions, halfLifeOf } from "../../embed/fading.ts";
+import { halfLifeOf } from "../../embed/fading.ts";
 import { resolveConfig } from "../../embed/methods/config.ts";
 import { descentOptions } from "../../embed/trainer/options.ts";
 import { checkpointOf, checkpointOptions } from "../../node/embed.ts";
@@ -87,7 +87,6 @@ export default function define(command: Command): void {
     )
     .action((path, flags) => withCluster(flags, (cluster) => run(path, flags, cluster)));
   addGraphFlags(addMethodFlags(addFeatureFlags(addEmbeddingFlags(addGrowthFlags(command)))));
-  addFlags(command, fadingOptions).option("--no-half-life", "do not fade old edges, though the model of --init did");
   addFlags(command, { ...checkpointOptions, ...kernelMemoryOptions }, "Long runs:");
   declareFiles(command, {
     input: INPUT,

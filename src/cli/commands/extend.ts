@@ -16,7 +16,8 @@ async function run(modelPath: string, graphPath: string | undefined, flags: Opti
   const model = await timed("reading", () => readEmbedding(modelPath, terminal));
   const graph = graphPath === undefined ? undefined : await loadGrownGraph(graphPath, flags, model);
   const features = await loadFeatures(flags, graph ?? model);
-  await saveEmbedding(await extend(model, graph ?? [], { ...terminal, ...features, onlyNew: flags.onlyNew }), flags);
+  const { onlyNew, halfLife } = flags;
+  await saveEmbedding(await extend(model, graph ?? [], { ...terminal, ...features, onlyNew, halfLife }), flags);
 }
 
 export default function define(command: Command): void {

@@ -37,7 +37,7 @@ function grownTypes({ types, oldTypes, newNodes, absentRows }: Growth, rows: Int
 }
 
 function notesOn(
-  { newNodes, absentRows, onlyNew, oldTypes, types }: Growth,
+  { newNodes, absentRows, onlyNew, oldTypes, types, lacksTimes }: Growth,
   changed: number,
   groups: number,
 ): string[] {
@@ -50,6 +50,7 @@ function notesOn(
       !oldTypes &&
       "The model keeps no types, so a new node with the id of a row is taken for that row. A .safetensors model keeps them.",
     !onlyNew && absentRows.length > 0 && `Kept ${absent} that the graph no longer has.`,
+    lacksTimes && "The model has a half-life, but the graph has no times, so its edges count alike.",
     groups > 0 && `${counted(groups, "group")} of new nodes had no path to an old node, and got a random direction.`,
     oldTypes && !types && newNodes.length > 0 && "The graph gives no types for the new nodes, so the result has none.",
   ].filter((note) => typeof note === "string");

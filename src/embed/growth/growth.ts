@@ -8,6 +8,7 @@ import { heaviestWeights } from "../../core/graph/edgeless.ts";
 import type { Graph } from "../../core/graph/graph.ts";
 import { flag, resolveOptions, type Settings } from "../../core/options.ts";
 import { quote } from "../../core/words.ts";
+import { fade, type HalfLife, halfLifeIn, halfLifeOf } from "../fading.ts";
 import { methodsThat } from "../methods/config.ts";
 import { type Match, matchNodes } from "./match-nodes.ts";
 import { type NeighbourWeights, neighboursOf, weightsByProximity, weightsByRole } from "./neighbour-weights.ts";
@@ -17,7 +18,10 @@ export const growthOptions = {
   onlyNew: flag(undefined, "the graph holds only the new edges (default: if it lacks most of the model's)"),
 };
 
-export type GrowthOptions = Partial<Settings<typeof growthOptions>>;
+export type GrowthOptions = Partial<Settings<typeof growthOptions>> & {
+  /** Fades old edges, by half in a time such as "30d", or in a number of milliseconds or steps. Default: the earlier model's. */
+  halfLife?: HalfLife;
+};
 
 /** Nodes are numbered as in the graph. The rows of the model that the graph lacks follow, in their order. */
 export interface Growth extends Match {
@@ -27,8 +31,10 @@ export interface Growth extends Match {
   onlyNew: boolean;
   /** The degree of each of the graph's nodes, in the graph alone. */
   degrees: Uint32Array;
-  /** The graph without direction. */
+  /** The graph without direction, and with its old edges faded. */
   edges: Csr;
+  /** Whether the model has a half-life that the graph has no times for. */
+  lacksTimes: boolean;
   placement: Placement;
 }
 
@@ -83,10 +89,18 @@ function neighbourWeights(
   return weightsByRole(edges, range((totals ?? oldRows).length).filter(isOld), totals);
 }
 
+/** New rows may come without the times that the model's graph had. They then count alike, unless a half-life is `given`. */
+function fadedEdges(model: Embedding, graph: Graph, given?: HalfLife): Pick<Growth, "edges" | "lacksTimes"> {
+  const [halfLife, edges] = [halfLifeOf(given, model), undirected(graph.csr)];
+  if (!halfLife || edges.targets.length === 0) return { edges, lacksTimes: false };
+  if (!given && !graph.times) return { edges, lacksTimes: true };
+  return { edges: fade(edges, halfLifeIn(graph, halfLife)), lacksTimes: false };
+}
+
 export function growthOf(
   model: Embedding,
   graph: Graph,
-  options: GrowthOptions,
+  { halfLife, ...options }: GrowthOptions,
   note?: (text: string) => void,
 ): Growth {
   const settings = resolveOptions(growthOptions, options, "Growing a model");
@@ -102,7 +116,7 @@ export function growthOf(
     absentRows: range(isPresent.length).filter((row) => !isPresent[row]),
     onlyNew: settings.onlyNew ?? lacksMost(model, oldRows, degrees),
     degrees,
-    edges: undirected(graph.csr),
+    ...fadedEdges(model, graph, halfLife),
   };
   // A new node with no edge stays at zero, and an old one that is at zero has nothing to pass on.
   const heaviest = heaviestWeights(graph.csr);

@@ -28,5 +28,10 @@ export async function extend(old: Embedding, input: GraphInput, options: ExtendO
   const graph = hasNoEdges ? emptyGraph(old) : await toGraph(input);
   const described = request && describeFor(old, graph, request, run.onNote);
   const onlyNew = hasNoEdges || settings.onlyNew;
-  return addDescribedNodes(old, growthOf(old, described?.graph ?? graph, { onlyNew }, run.onNote), described, run);
+  return addDescribedNodes(
+    old,
+    growthOf(old, described?.graph ?? graph, { onlyNew, halfLife: settings.halfLife }, run.onNote),
+    described,
+    run,
+  );
 }
