@@ -12,6 +12,7 @@ import { fade, type HalfLife, halfLifeIn, halfLifeOf } from "../fading.ts";
 import { methodsThat } from "../methods/config.ts";
 import { type Match, matchNodes } from "./match-nodes.ts";
 import { type NeighbourWeights, neighboursOf, weightsByProximity, weightsByRole } from "./neighbour-weights.ts";
+import { checkNumberedSides } from "./numbered-sides.ts";
 import { type Placement, planPlacement } from "./placement.ts";
 
 export const growthOptions = {
@@ -118,6 +119,7 @@ export function growthOf(
     degrees,
     ...fadedEdges(model, graph, halfLife),
   };
+  if (growth.onlyNew && !match.oldTypes) checkNumberedSides(model, graph, oldRows);
   // A new node with no edge stays at zero, and an old one that is at zero has nothing to pass on.
   const heaviest = heaviestWeights(graph.csr);
   const linked = growth.newNodes.filter((node) => heaviest[node] > 0);

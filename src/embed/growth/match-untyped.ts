@@ -1,10 +1,8 @@
 // Matching a graph with types to an embedding in a format that keeps none, such as .emb. If a user and an item are
 // both 100, the row 100 is one of them, and only its place and its vector say which.
 import type { Embedding } from "../../core/embedding.ts";
-import { NodevecError } from "../../core/errors.ts";
 import { type Csr, type NodeTypes, undirected } from "../../core/graph/csr.ts";
 import { prefixed } from "../../core/graph/typed-ids.ts";
-import { quote } from "../../core/words.ts";
 import { neighboursOf } from "./neighbour-weights.ts";
 
 /** Rows that give the usual cosine with a side. The mean of this many is within about 0.02. */
@@ -58,27 +56,6 @@ function settleDisputes(
   }
 }
 
-/**
- * A file of new rows may hold a new user 120 and not the item 120, so that nothing disputes the row. The sign of it
- * is a row that stands among the other side's rows, and whose number is among their numbers.
- */
-function checkSides(owners: Int32Array, bare: readonly string[], { names, of }: NodeTypes): void {
-  const sides = [0, 1].map((type) => [...owners.keys()].filter((row) => owners[row] >= 0 && of[owners[row]] === type));
-  const numberAt = (row: number): number => Number(bare[owners[row]]);
-  sides.forEach((rows, type) => {
-    const others = sides[1 - type];
-    const numbers = Float64Array.from(others, numberAt).filter(Number.isFinite).sort();
-    const isBetween = (value: number, list: ArrayLike<number>): boolean =>
-      value > list[0] && value < list[list.length - 1];
-    const stray = rows.find((row) => isBetween(row, others) && isBetween(numberAt(row), numbers));
-    if (stray === undefined) return;
-    throw new NodevecError(
-      `The model keeps no types, and its row ${quote(bare[owners[stray]])} may be of the type ${quote(names[0])} or ` +
-        `${quote(names[1])}. Give the whole graph once, and write a format that keeps types, such as .safetensors.`,
-    );
-  });
-}
-
 /** The row of each node, or -1. `bare` holds the graph's ids without their prefixes. */
 export function matchUntyped(model: Embedding, graph: Csr, bare: readonly string[], types: NodeTypes): Int32Array {
   const claims = Int32Array.from(bare, (id, node) => {
@@ -92,16 +69,6 @@ export function matchUntyped(model: Embedding, graph: Csr, bare: readonly string
     if (owners[row] >= 0) rivals.push([owners[row], node]);
     owners[row] = owners[row] >= 0 ? DISPUTED : node;
   });
-  const hasSides = types.names.length === 2 && types.of.every((type, node) => node === 0 || type >= types.of[node - 1]);
-  // Where most rows are claimed, the graph is whole, and a row's true owner would have disputed it.
-  if (hasSides && 2 * owners.filter((node) => node === UNCLAIMED).length > model.size) {
-    // A prefixed row says its type itself.
-    checkSides(
-      owners.map((node, row) => (node >= 0 && model.ids[row] !== bare[node] ? UNCLAIMED : node)),
-      bare,
-      types,
-    );
-  }
   if (rivals.length > 0) settleDisputes(model, graph, types, claims, owners, rivals);
   return claims.map((row, node) => (row >= 0 && owners[row] === node ? row : -1));
 }

@@ -136,6 +136,37 @@ test("what cannot be matched is refused with the cause", async () => {
   );
 });
 
+describe("new rows for a model that keeps no types", () => {
+  const run = (first, count, step = 1) => Array.from({ length: count }, (_, at) => first + ((at * step) % count));
+  const shuffled = (first, count) => run(first, count, 7).reverse();
+  const modelOf = (ids) =>
+    new Embedding({ ids: ids.map(String), vectors: Float32Array.from(ids, (id) => id + 1), dimensions: 1 });
+
+  test.each([
+    ["shuffled items", [...run(1, 99), ...shuffled(100, 40)], "100,101\n"],
+    ["shuffled items, and a new item", [...run(1, 99), ...shuffled(100, 40)], "100,500\n"],
+    ["a first item that follows the last user", [...run(1, 99), 100, ...shuffled(101, 40)], "100,120\n"],
+    ["shuffled users", [...shuffled(1, 99), ...run(100, 40)], "120,130\n"],
+    ["everything in order", run(1, 139), "100,101\n"],
+    ["items below the users", [...run(41, 99), ...run(1, 40)], "70,41\n"],
+    ["rows that were added before", [...run(41, 99), ...run(1, 30), 140, 31], "70,41\n"],
+    ["a gap", [...run(1, 99), ...run(1000, 40)], "1000,1020\n"],
+  ])("are refused if an id may be of the other side, with %s", async (_, ids, rows) => {
+    const [old, today] = [modelOf(ids), await graphOf(HEADER + rows)];
+    await expect(extend(old, today)).rejects.toThrow(/keeps no types, and its row "/);
+    await expect(refresh(old, today)).rejects.toThrow(/keeps no types, and its row "/);
+  });
+
+  test.each([
+    ["shuffled items", [...run(1, 99), ...shuffled(100, 40)], "900,101\n50,901\n"],
+    ["items below the users", [...run(41, 99), ...run(1, 40)], "900,40\n41,901\n"],
+    ["a gap", [...run(1, 99), ...run(1000, 40)], "900,1000\n99,901\n"],
+  ])("are added if the sides are plain, with %s", async (_, ids, rows) => {
+    const old = modelOf(ids);
+    expectKept(await extend(old, await graphOf(HEADER + rows)), old, ["900", "901"]);
+  });
+});
+
 test("the commands take the two types from the model", async () => {
   const folder = scratch({ "today.csv": `${APART}41,43\n` });
   const model = fixture("apart.safetensors");
