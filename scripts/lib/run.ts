@@ -43,9 +43,14 @@ export function python(moduleUrl: string, script: string, ...args: (string | num
   return run(PYTHON, [fileURLToPath(new URL(script, moduleUrl)), ...args]);
 }
 
+const scratchFolders: string[] = [];
+process.on("exit", () => {
+  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true });
+});
+
 /** A folder that is removed when the script ends. */
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "nodevec-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }
