@@ -1,4 +1,5 @@
 // The vectors of nodes with features, from a projection.
+
 import { loadTransitions } from "../../compute/linalg/adjacency.ts";
 import { zeroRows } from "../../compute/linalg/host-matrix.ts";
 import { Matrix } from "../../compute/linalg/matrix.ts";
@@ -8,10 +9,11 @@ import { properArcs } from "../../core/graph/arcs.ts";
 import { type Csr, type Rows, undirected } from "../../core/graph/csr.ts";
 import { edgelessNodes } from "../../core/graph/edgeless.ts";
 import { fade } from "../fading.ts";
+import { fillFromNeighbours } from "../propagation/fill.ts";
 import type { Features } from "./encode.ts";
 import { centreRows, FeatureMatrix } from "./feature-matrix.ts";
 import { learnProjection, type Projection } from "./projection.ts";
-import { fillFromNeighbours, loadSpreading, spread } from "./spread.ts";
+import { loadSpreading, spread } from "./spread.ts";
 
 /** A projection, and what stands in for the blocks that a node without edges lacks. */
 export interface FeatureSpace extends Projection {

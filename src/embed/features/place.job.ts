@@ -1,11 +1,12 @@
 // Vectors for new nodes with features, beside old ones that stay as they are.
+
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import { defineJob, type Job } from "../../compute/worker/job.ts";
 import type { Rows } from "../../core/graph/csr.ts";
+import { fillFromNeighbours } from "../propagation/fill.ts";
 import { completeEdgeless, type FeatureSpace, projectFeatures, setFeatureBlocks } from "./blocks.ts";
 import type { Features } from "./encode.ts";
 import { FeatureMatrix } from "./feature-matrix.ts";
-import { fillFromNeighbours } from "./spread.ts";
 
 /** The new nodes come first, and then their old neighbours. */
 export interface PlacementInput {

@@ -8,12 +8,13 @@ import { type Eigen, identity, symmetricEigen } from "../../compute/linalg/symme
 import type { Job } from "../../compute/worker/job.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 import type { Moments } from "../../learn/moments.ts";
+import { fillFromNeighbours } from "../propagation/fill.ts";
 import { countGroups } from "./count-groups.ts";
 import type { Features } from "./encode.ts";
 import { centreRows, type FeatureMatrix } from "./feature-matrix.ts";
 import { type Blocks, chooseLayout, likenessOf } from "./layout.ts";
 import { areAlike, correlate, samplePairs } from "./likeness.ts";
-import { fillFromNeighbours, loadSpreading, spread } from "./spread.ts";
+import { loadSpreading, spread } from "./spread.ts";
 
 /** Matrices are unpadded, and outside kernel memory. */
 export interface Projection {

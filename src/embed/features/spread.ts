@@ -35,29 +35,3 @@ export function spread(step: Step, x: Matrix, steps: number = SPREAD_STEPS): Mat
   }
   return x;
 }
-
-/** Gives each `unknown` node, whose row is zero, the mean of its neighbours that are nearer to a known node. */
-export function fillFromNeighbours({ data, stride, rows }: Matrix, graph: Rows, unknown: Uint32Array): void {
-  const { offsets, targets, weights } = graph;
-  const UNREACHED = 2 ** 32 - 1;
-  const distances = new Uint32Array(rows);
-  for (const node of unknown) distances[node] = UNREACHED;
-  for (let layer = [...unknown], distance = 1; layer.length > 0; distance++) {
-    const next = new Set<number>();
-    for (const node of layer) {
-      const neighbours = targets.subarray(offsets[node], offsets[node + 1]);
-      const shares = Float64Array.from(neighbours, (other, at) =>
-        distances[other] < distance ? (weights?.[offsets[node] + at] ?? 1) : 0,
-      );
-      const total = shares.reduce((sum, share) => sum + share, 0);
-      if (total === 0 || distances[node] !== UNREACHED) continue;
-      distances[node] = distance;
-      neighbours.forEach((other, at) => {
-        if (distances[other] === UNREACHED) next.add(other);
-        const share = shares[at] / total;
-        for (let j = 0; share > 0 && j < stride; j++) data[node * stride + j] += share * data[other * stride + j];
-      });
-    }
-    layer = [...next];
-  }
-}

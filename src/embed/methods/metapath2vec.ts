@@ -1,13 +1,14 @@
 // metapath2vec++: Dong, Chawla and Swami 2017, "Scalable Representation Learning for Heterogeneous Networks".
 // Skip-gram on walks whose node types follow a metapath, with each negative drawn from the type of its context.
 
-import type { Matrix } from "../../compute/linalg/matrix.ts";
 import type { Job } from "../../compute/worker/job.ts";
+import { range } from "../../core/arrays.ts";
 import type { Csr, NodeTypes } from "../../core/graph/csr.ts";
 import { named } from "../../core/option-names.ts";
 import { integer, type Settings, text, withDefault } from "../../core/options.ts";
 import { counted } from "../../core/words.ts";
 import { postProcess } from "../post-process.ts";
+import { fillFromNeighbours } from "../propagation/fill.ts";
 import { bernoulli, tabulate } from "../trainer/family.ts";
 import { type MetapathSource, metapathWalks } from "../walks/metapath-walks.ts";
 import { deriveMetapaths, type Metapath, parseMetapaths, showMetapaths, typeSizes } from "../walks/metapaths.ts";
@@ -44,31 +45,6 @@ function walks(job: Job, graph: Csr, { metapath, numWalks, walkLength }: Chosen,
   return metapathWalks(job.runtime, graph, types, paths, settings, seed);
 }
 
-/** Outwards from the `known` nodes, gives each other node the weighted mean of its nearer neighbours. Counts them. */
-function fillFromNeighbours({ data, stride }: Matrix, { offsets, targets, weights }: Csr, known: Uint8Array): number {
-  const distances = Int32Array.from(known, (one) => one - 1);
-  const queue = [...known.keys()].filter((node) => known[node]);
-  const knownCount = queue.length;
-  const sum = new Float64Array(stride);
-  for (const node of queue) {
-    let total = 0;
-    sum.fill(0);
-    for (let arc = offsets[node]; arc < offsets[node + 1]; arc++) {
-      const [other, weight] = [targets[arc], weights ? weights[arc] : 1];
-      if (weight === 0) continue;
-      if (distances[other] < 0) {
-        distances[other] = distances[node] + 1;
-        queue.push(other);
-      } else if (distances[other] < distances[node]) {
-        total += weight;
-        for (let j = 0; j < stride; j++) sum[j] += weight * data[other * stride + j];
-      }
-    }
-    if (total > 0) for (let j = 0; j < stride; j++) data[node * stride + j] = sum[j] / total;
-  }
-  return queue.length - knownCount;
-}
-
 async function run(job: Job, graph: Csr, settings: Chosen, fitOptions: FitOptions): Promise<Fit> {
   const plan = planOf(settings, fitOptions.family ?? tabulate(bernoulli));
   const source = walks(job, graph, settings, plan.seed);
@@ -81,7 +57,8 @@ async function run(job: Job, graph: Csr, settings: Chosen, fitOptions: FitOption
     { ...plan, types: graph.types?.of },
     fitOptions,
   )) as Fit;
-  const filled = fillFromNeighbours(fit.vectors, graph, source.walked);
+  const unwalked = range(graph.nodeCount).filter((node) => !source.walked[node]);
+  const filled = fillFromNeighbours(fit.vectors, graph, unwalked);
   if (filled > 0)
     job.note(`${counted(filled, "node")} that no walk reached took the mean of their neighbours' vectors.`);
   if (settings.smooth === 0) return fit;
