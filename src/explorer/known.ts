@@ -3,7 +3,7 @@
 import type { Embedding } from "../core/embedding.ts";
 import { NodevecError } from "../core/errors.ts";
 import { type Graph, type GraphInput, toGraph } from "../core/graph/graph.ts";
-import { bestRanked } from "../core/label-names.ts";
+import { bestRanked, labelRank } from "../core/label-names.ts";
 import { type LabelsInput, toLabels } from "../core/labels-input.ts";
 import { type NodeFeaturesInput, toNodeTable } from "../core/node-table/inputs.ts";
 import { NodeTable } from "../core/node-table.ts";
@@ -15,7 +15,7 @@ import { degreeColumn, labelColumn, typeColumn } from "./columns.ts";
 import { namesOf, namingsOf } from "./naming.ts";
 import { MARKER_COUNT } from "./palette.ts";
 import { type Column, type Edges, type Scene, valuesOf } from "./scene.ts";
-import { labelRank, type Matched, matchTable, tableColumns } from "./table-columns.ts";
+import { type Matched, matchTable, tableColumns } from "./table-columns.ts";
 
 export interface SceneData {
   /** Gives the edges and degrees, and any node attributes that its file had. */
@@ -70,7 +70,7 @@ function edgesAmong({ csr, edgeCount }: Graph, rows: Int32Array, nodes: Int32Arr
 }
 
 /** The graph, with each of its nodes' row, and each row's node, or -1. */
-async function tieGraph(
+async function matchGraph(
   embedding: Embedding,
   input: GraphInput,
   note?: Note,
@@ -158,7 +158,7 @@ export async function knownOf(embedding: Embedding, data: SceneData & Choices, n
   if (embedding.size === 0) throw new NodevecError("The embedding has no vectors.");
   checkSize(embedding.size, "nodes");
   const columns = data.labels ? [labelColumn(embedding, toLabels(data.labels), note)] : [];
-  const [graph, rows, nodes] = data.graph ? await tieGraph(embedding, data.graph, note) : [];
+  const [graph, rows, nodes] = data.graph ? await matchGraph(embedding, data.graph, note) : [];
   if (embedding.types) columns.push(typeColumn(embedding.types));
   else if (graph?.types) columns.push(typeColumn(graph.types, nodes));
 

@@ -1,7 +1,7 @@
 // The columns that tables of nodes give to a scene.
 import { NodevecError } from "../core/errors.ts";
 import type { TypedIds } from "../core/graph/typed-ids.ts";
-import { GROUP_NAMES, LABEL_NAMES } from "../core/label-names.ts";
+import { GROUP_NAMES, labelRank } from "../core/label-names.ts";
 import { isNumberColumn, type NodeColumn, type TextColumn, valueAt } from "../core/node-table/columns.ts";
 import { matchRows } from "../core/node-table/match-rows.ts";
 import type { NodeTable } from "../core/node-table.ts";
@@ -44,11 +44,6 @@ export function matchTable(nodes: TypedIds, table: NodeTable, note?: Note): Matc
     note?.(`Left out ${counted(unmatched.size, "row")} of the table that no node has, such as ${quote(example)}.`);
   }
   return { table, rows };
-}
-
-/** How well a column's name says that it holds labels: 0 is best, and -1 is not at all. */
-export function labelRank(name: string): number {
-  return LABEL_NAMES.findIndex((pattern) => pattern.test(splitName(name).join(" ")));
 }
 
 /** Whether whole numbers stand for categories, as those of a column "community" do. */

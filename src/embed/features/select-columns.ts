@@ -1,6 +1,6 @@
 // Which columns of a table become features.
 import { NodevecError } from "../../core/errors.ts";
-import { bestRanked, LABEL_NAMES } from "../../core/label-names.ts";
+import { bestRanked, labelRank } from "../../core/label-names.ts";
 import { isNumberColumn, type NodeColumn } from "../../core/node-table/columns.ts";
 import { UNNAMED_COLUMN } from "../../core/node-table/inputs.ts";
 import type { NodeTable } from "../../core/node-table.ts";
@@ -37,8 +37,7 @@ function groupsRows(column: NodeColumn, size: number): boolean {
 /** The columns that reading the table for labels would take, or would ask the user to choose from. */
 export function labelColumns({ columns, size }: NodeTable): NodeColumn[] {
   const rankOf = (column: NodeColumn): number => {
-    const words = splitName(column.name).join(" ");
-    const rank = LABEL_NAMES.findIndex((pattern) => pattern.test(words));
+    const rank = labelRank(column.name);
     return rank >= 0 && groupsRows(column, size) ? rank : -1;
   };
   const byName = bestRanked([...columns], rankOf);
