@@ -150,10 +150,10 @@ export class EdgeRows {
     const { roles, table } = this;
     const sample = new Sample([...table.sample.rows, { line: row.line, cells: row.texts() }], table.sample.header);
     this.table = { ...table, sample, line: row.line };
-    const { sign, direction, weight } = chooseRoles(this.table, [roles.source, roles.target], this.rules);
+    const { sign, flag, direction, weight } = chooseRoles(this.table, [roles.source, roles.target], this.rules);
     this.flush(row);
-    Object.assign(roles, { sign, direction, weight });
-    this.isPlain &&= sign < 0 && direction < 0;
+    Object.assign(roles, { sign, flag, direction, weight });
+    this.isPlain &&= Math.max(sign, flag, direction) < 0;
     this.watch();
   }
 
