@@ -216,7 +216,7 @@ test.each(Object.keys(AS))("in %s, a column that changes only after the first ro
 });
 
 test("in a list of every pair, zeros that come only after the first rows are no edges", async () => {
-  const rows = Array.from({ length: 1600 }, (_, at) => [`a${at % 40}`, `b${Math.floor(at / 40)}`, Number(at < 1500)]);
-  const file = [["source", "target", "label"], ...rows].join("\n");
-  expect((await read(file)).match(/-/g)).toHaveLength(1500);
+  const rows = Array.from({ length: 1600 }, (_, at) => [`a${at % 40}`, `b${Math.floor(at / 40)}`, Number(at < 1400)]);
+  const file = AS.parquet([["source", "target", "label"], ...rows]);
+  expect((await read(file)).match(/-/g)).toHaveLength(1400);
 });
