@@ -22,32 +22,43 @@ import { commonOptions, defineMethod, type Fit, type FitOptions } from "./method
 import { fitWalks, planOf, type WalkMethodSettings } from "./walk-method.ts";
 
 // These were set by trial on the graphs of docs/results.md.
-/** Steps walked from each node × arcs. Walks gain up to 0.01 of Micro-F1 on a small graph, and little on a large one. */
-const WALK_BUDGET = 2.5e6;
-const MOST_STEPS = 800;
+/**
+ * The steps walked from each node: `most` on a graph of up to `arcs`, and fewer by this power beyond. Walks gain up to
+ * 0.01 of Micro-F1 on a small graph, and little on a large one.
+ */
+const STEPS = { most: 800, arcs: 5000, power: 1.5 };
 /** A walk's length × the mean degree. Ten steps see very little of a graph that is nearly a tree. */
 const WALK_REACH = 60;
 const WALK_LENGTHS = { least: 10, most: 24 };
 /** Walks that cross an arc fewer times than this bring more noise than news, so their steps shrink with its square. */
 const ENOUGH_CROSSINGS = 4;
+/** Steps that have shrunk to this share change no score, so no walk is taken. */
+const NEGLIGIBLE_PACE = 0.02;
 /** From 11 rounds to 16, link AUC rises by 0.005 on com-dblp and falls by 0.007 on HepTh. */
-const STOP = { rank: 9, rounds: 14 };
+const STOP = { rank: 12, rounds: 14 };
 /**
  * Propagation leaves a few directions dominant, and whitening to this power gives some weight back to the others. That
  * helps links, and many labels. Walks do the same, so the power is halved where they take `halvedAt` steps a node.
  */
-const LAST_WHITENING = { power: 0.35, halvedAt: 250 };
+const LAST_WHITENING = { power: 0.4, halvedAt: 80 };
 const MEAN_SAMPLE_ROWS = 4096;
 
 type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;
 
-function walkSettings({ nodes, arcs }: Pick<Workload, "nodes" | "arcs">, settings: AutoSettings): WalkMethodSettings {
-  const steps = Math.min(MOST_STEPS, WALK_BUDGET / arcs);
+/** The walks that suit a graph, and the share of the usual step size at which they train. */
+function chooseWalks(
+  { nodes, arcs }: Pick<Workload, "nodes" | "arcs">,
+  settings: AutoSettings,
+): { chosen: WalkMethodSettings; pace: number } {
+  const steps = STEPS.most * Math.min(1, STEPS.arcs / arcs) ** STEPS.power;
   const suited = Math.min(WALK_LENGTHS.most, steps, (WALK_REACH * nodes) / arcs);
   const walkLength = Math.round(Math.max(WALK_LENGTHS.least, suited));
   const numWalks = Math.max(1, Math.floor(steps / walkLength));
   const shape = { numWalks, walkLength, windowSize: walkLength, vectors: "combined" };
-  return resolveOptions(efgePoisson.options, { ...settings, ...shape }, "auto");
+  const chosen = resolveOptions(efgePoisson.options, { ...settings, ...shape }, "auto");
+  const crossings = (numWalks * walkLength * nodes) / arcs;
+  const pace = Math.min(1, crossings / ENOUGH_CROSSINGS) ** 2;
+  return { chosen: pace < NEGLIGIBLE_PACE ? { ...chosen, numWalks: 0 } : chosen, pace };
 }
 
 /** Rows of length 1 about the core's mean. A trace of the mean stays, so that rows which are all alike do not cancel. */
@@ -62,13 +73,9 @@ function centre(vectors: PageableMatrix, core: Core): PageableMatrix {
 async function run(job: Job, graph: Csr, settings: AutoSettings, fitOptions: FitOptions): Promise<Fit<PageableMatrix>> {
   const { runtime } = job;
   const { dimensions } = settings;
-  const arcs = graph.targets.length;
   const core = new Core(graph);
-  const nodes = core.linked;
-  const chosen = walkSettings({ nodes, arcs }, settings);
-  const steps = chosen.numWalks * chosen.walkLength;
-  const crossings = (steps * nodes) / arcs;
-  const pace = Math.min(1, crossings / ENOUGH_CROSSINGS) ** 2;
+  const { chosen, pace } = chooseWalks({ nodes: core.linked, arcs: graph.targets.length }, settings);
+  const { numWalks, walkLength } = chosen;
   const plan = { ...planOf(chosen, tabulate(poisson)), pace, isWarmUp: true };
 
   const start = (profile: FamilyProfile): PageableMatrix => {
@@ -86,9 +93,8 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, fitOptions: Fit
 
   const vectors = fit.vectors.changeSlices((slice) => slice.normaliseRows());
   const rounds = propagate(job, graph, core, vectors, STOP);
-  whiten(vectors, core, LAST_WHITENING.power / (1 + steps / LAST_WHITENING.halvedAt));
+  whiten(vectors, core, LAST_WHITENING.power / (1 + (numWalks * walkLength) / LAST_WHITENING.halvedAt));
   weighByDegree(vectors, graph, core);
-  const { numWalks } = chosen;
   job.note(`auto took ${counted(numWalks, "walk")} from each node, and ${counted(rounds, "round")} of propagation.`);
   return { ...fit, details: { ...fit.details, numWalks, rounds, ran: { method: "efge-pois", options: chosen } } };
 }
@@ -97,7 +103,8 @@ function memory(workload: Workload, settings: AutoSettings, limit: number): Kern
   const { nodes } = workload;
   const { dimensions } = settings;
   const arcs = (workload.directed ? 2 : 1) * workload.arcs;
-  const walks = walkMemory({ ...workload, arcs, directed: false }, walkSettings({ nodes, arcs }, settings), limit);
+  const { chosen } = chooseWalks({ nodes, arcs }, settings);
+  const walks = walkMemory({ ...workload, arcs, directed: false }, chosen, limit);
   const matrix = nodes * rowBytes(dimensions);
   // Subspace iteration holds the weighted arcs, and two strips or, if paged, three of 8 columns.
   const beside = (strips: number): number =>
@@ -117,7 +124,7 @@ export const auto = defineMethod({
   checkpoints: true,
   // Subspace iteration and whitening take about as long as the most rounds of propagation.
   work: (graph: Csr, settings: AutoSettings): number =>
-    efgePoisson.work(graph, { ...walkSettings(workloadOf(graph), settings), p: 1, q: 1 }) +
+    efgePoisson.work(graph, { ...chooseWalks(workloadOf(graph), settings).chosen, p: 1, q: 1 }) +
     2 * propagationWork(graph, settings.dimensions, STOP),
   memory,
   refresh: (settings: AutoSettings): AutoSettings => settings,

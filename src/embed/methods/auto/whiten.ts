@@ -5,10 +5,14 @@ import { symmetricEigen } from "../../../compute/linalg/symmetric.ts";
 import { rowBytes } from "../../memory/workload.ts";
 import { type Core, SLICE_ROWS } from "../../propagation/core.ts";
 
-/** 32 rows for each of the usual 128 columns. Twice as many scored the same. */
-const SAMPLE_ROWS = 4096;
+/** Rows in the sample for each column. All the rows scored the same. */
+const SAMPLED_PER_COLUMN = 16;
 /** A direction with less than this share of the greatest variance is lost in float32 rounding. */
 const LEAST_VARIANCE = 1e-6;
+
+function sampleSize(columns: number): number {
+  return Math.min(4096, Math.max(1024, SAMPLED_PER_COLUMN * columns));
+}
 
 /**
  * Multiplies the core's rows X by (XᵀX)^(−power ÷ 2), up to a factor. A power of 1 makes the columns orthonormal. The
@@ -19,7 +23,7 @@ export function whiten(vectors: PageableMatrix, core: Core, power: number): void
   runtime.scoped(() => {
     const map = new Matrix(runtime, columns, columns);
     runtime.scoped(() => {
-      const sample = core.sampleRows(vectors, SAMPLE_ROWS);
+      const sample = core.sampleRows(vectors, sampleSize(columns));
       const { values, vectors: axes } = symmetricEigen(cross(sample, sample));
       const factors = values.map((value) => Math.max(value / values[0] || 0, LEAST_VARIANCE) ** (-power / 2));
       multiply(axes.clone().scaleColumns(factors), transposed(axes), map);
@@ -31,6 +35,6 @@ export function whiten(vectors: PageableMatrix, core: Core, power: number): void
 
 /** The kernel memory that `whiten` takes: the sample, and the partial sums of its product. */
 export function whiteningBytes(nodes: number, dimensions: number): number {
-  const sampled = Math.min(nodes, SAMPLE_ROWS);
+  const sampled = Math.min(nodes, sampleSize(dimensions));
   return (sampled + (sampled / 256 + 6) * dimensions) * rowBytes(dimensions) + 5e5;
 }
