@@ -1,3 +1,5 @@
+import { range } from "./arrays.ts";
+
 /** The seed of a run that was given none. */
 export function freshSeed(): number {
   return Math.floor(Math.random() * 2 ** 32);
@@ -43,6 +45,6 @@ export class Random {
   }
 
   permutation(length: number): Uint32Array<ArrayBuffer> {
-    return this.shuffle(new Uint32Array(length).map((_, i) => i));
+    return this.shuffle(range(length));
   }
 }

@@ -73,6 +73,16 @@ export function scaleRows(start: u32, end: u32, _thread: u32, matrix: usize, str
   }
 }
 
+function resize(row: usize, stride: u32, length: f32): void {
+  const own = sqrt<f32>(dot(row, row, stride));
+  blend(row, own > 0 ? length / own : 0, row, 0, stride);
+}
+
+/** Scales each row to `length`, unless it is zero. */
+export function normaliseRows(start: u32, end: u32, _thread: u32, matrix: usize, stride: u32, length: f32): void {
+  for (let row = start; row < end; row++) resize(rowAt(matrix, row, stride), stride, length);
+}
+
 /** Scales each row to its entry of `lengths`, unless it is zero. With `last`, that gives each row's column `column`. */
 export function resizeRows(
   start: u32,
@@ -86,8 +96,7 @@ export function resizeRows(
 ): void {
   for (let row = start; row < end; row++) {
     const address = rowAt(matrix, row, stride);
-    const own = sqrt<f32>(dot(address, address, stride));
-    blend(address, own > 0 ? f32At(lengths, row) / own : 0, address, 0, stride);
+    resize(address, stride, f32At(lengths, row));
     if (last) setF32(address, column, f32At(last, row));
   }
 }

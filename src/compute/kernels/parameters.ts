@@ -1,7 +1,7 @@
 // Between float32 matrices and the trainer's rows, which hold a centre and a context vector in 16 bits each.
 import { fixedDot, fromFloats, toFloats, VALUE_BITS } from "./lib/fixed";
 import { rowAt, setF32 } from "./lib/memory";
-import { blend } from "./lib/vector";
+import { blend, copyRow } from "./lib/vector";
 
 /** Turns each float32 row, in place, into a centre and `contextFactor` times that. `floats` is scratch for a row. */
 export function intoParameters(
@@ -15,7 +15,7 @@ export function intoParameters(
 ): void {
   for (let node = start; node < end; node++) {
     const row = rowAt(matrix, node, stride);
-    memory.copy(floats, row, stride << 2);
+    copyRow(floats, row, stride);
     blend(floats, contextFactor, row, 0, stride);
     fromFloats(row, stride, row);
     fromFloats(floats, stride, row + (stride << 1));
@@ -37,7 +37,7 @@ export function combineParameters(
   for (let node = start; node < end; node++) {
     toFloats(rowAt(parameters, node, stride), 2 * stride, floats);
     blend(floats, a, rowAt(floats, 1, stride), b, stride);
-    memory.copy(rowAt(out, node, stride), floats, stride << 2);
+    copyRow(rowAt(out, node, stride), floats, stride);
   }
 }
 

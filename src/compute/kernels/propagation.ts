@@ -3,22 +3,16 @@
 import { rowAt, setF32, u32At } from "./lib/memory";
 import { mix, STEP, stream } from "./lib/random";
 import { LONG_ROW, touchRows, weightAt } from "./lib/sparse-row";
-import { addProduct, sumLanes } from "./lib/vector";
+import { addProduct, rounded, sumLanes } from "./lib/vector";
 
 /** The width of a row, counted in floats. */
 const LINE: u32 = 16;
 /** Steps in a unit. Rows have length 1, and momentum can stretch them, so values span ±4. */
 const STEPS: f32 = 8192;
-/** Added to a small float, this leaves the nearest whole number in its low bits. */
-const ROUNDER: f32 = 12582912;
 
 /** Columns 4 × `quarter` onwards of a row, as floats that count steps. */
 function four(row: usize, quarter: usize): v128 {
   return f32x4.convert_i32x4_s(v128.load16x4_s(row + 8 * quarter));
-}
-
-function rounded(values: v128): v128 {
-  return i32x4.sub(f32x4.add(values, f32x4.splat(ROUNDER)), f32x4.splat(ROUNDER));
 }
 
 function narrowed(low: v128, high: v128, factor: v128): v128 {

@@ -130,7 +130,8 @@ export class Matrix {
 
   /** Scales every row to `length`. Rows of zeros stay so. */
   normaliseRows(length: number = 1): this {
-    return this.scaleRows(this.rowLengths().map((own) => (own > 0 ? length / own : 0)));
+    this.runtime.parallel("normaliseRows", this.rows, ROW_GRAIN, this.data, this.stride, length);
+    return this;
   }
 
   /** The mean of the rows, outside kernel memory. */

@@ -10,6 +10,7 @@ export type RowSource = Matrix | ComputedRows;
 
 /** A block holds about this many numbers: enough to share among threads, few enough to stay in cache. */
 const BLOCK_FLOATS = 2 ** 20;
+const COPY_GRAIN = 128;
 
 /**
  * Calls `visit` on each block of rows, and frees what it allocates. `width` is the widest row that it makes of them.
@@ -36,7 +37,7 @@ export function forEachBlock(source: RowSource, width: number, visit: (block: Ma
 export function chosenRows({ runtime, columns, data, stride }: Matrix, chosen: Uint32Array): ComputedRows {
   const fill = (block: Matrix, start: number): void => {
     const own = runtime.copy(chosen.subarray(start, start + block.rows));
-    runtime.parallel("copyChosenRows", block.rows, 512, data, stride, own, block.data);
+    runtime.parallel("gatherRows", block.rows, COPY_GRAIN, data, stride, own, block.data);
   };
   return { runtime, columns, rows: chosen.length, fill };
 }
@@ -46,4 +47,11 @@ export function pickRows(matrix: Matrix, chosen: Uint32Array): Matrix {
   const out = new Matrix(matrix.runtime, chosen.length, matrix.columns);
   matrix.runtime.scoped(() => chosenRows(matrix, chosen).fill(out, 0));
   return out;
+}
+
+/** Overwrites the rows `chosen` of a matrix with those of `block`. */
+export function putRows({ runtime, data, stride }: Matrix, chosen: Uint32Array, block: Matrix): void {
+  runtime.scoped(() =>
+    runtime.parallel("scatterRows", chosen.length, COPY_GRAIN, data, stride, runtime.copy(chosen), block.data),
+  );
 }

@@ -1,3 +1,4 @@
+import { range } from "../arrays.ts";
 import type { Csr } from "./csr.ts";
 
 /** Union-find over the numbers below `size`. */
@@ -5,7 +6,7 @@ export class DisjointSets {
   private readonly parents: Uint32Array;
 
   constructor(size: number) {
-    this.parents = new Uint32Array(size).map((_, i) => i);
+    this.parents = range(size);
   }
 
   /** The smallest member of the set of `item`. */
@@ -55,7 +56,7 @@ export function components({ nodeCount, offsets, targets, directed }: Csr): Comp
 
 /** The graph of the nodes that `isKept`, which must be whole components, and their numbers in `graph`. */
 export function keepComponents(graph: Csr, isKept: (node: number) => boolean): { kept: Csr; nodes: Uint32Array } {
-  const nodes = new Uint32Array(graph.nodeCount).map((_, node) => node).filter(isKept);
+  const nodes = range(graph.nodeCount).filter(isKept);
   if (nodes.length === graph.nodeCount) return { kept: graph, nodes };
   const numbers = new Uint32Array(graph.nodeCount);
   const offsets = new Uint32Array(nodes.length + 1);

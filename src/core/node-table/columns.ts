@@ -1,5 +1,5 @@
 // The kinds of column in a table of nodes. Each is plain data.
-import { lowerBound, numberIn } from "../arrays.ts";
+import { lowerBound, numberIn, range } from "../arrays.ts";
 import type { Rows } from "../graph/csr.ts";
 
 /** A boolean is 0 or 1, a date is milliseconds since 1970, and a gap is NaN. */
@@ -100,5 +100,5 @@ export function asNumbers(
   const { name, levels, codes } = written;
   const numbers = levels.map((level) => numberOf(level));
   const values = new Float64Array(codes).map((code) => numbers[code] ?? NaN);
-  return { name, kind, rows: new Uint32Array(codes.length).map((_, row) => row), values, rest: NaN, written };
+  return { name, kind, rows: range(codes.length), values, rest: NaN, written };
 }

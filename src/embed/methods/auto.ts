@@ -30,11 +30,15 @@ const STEPS = { most: 800, arcs: 5000, power: 1.5 };
 /** A walk's length × the mean degree. Ten steps see very little of a graph that is nearly a tree. */
 const WALK_REACH = 60;
 const WALK_LENGTHS = { least: 10, most: 24 };
-/** Walks that cross an arc fewer times than this bring more noise than news, so their steps shrink with its square. */
-const ENOUGH_CROSSINGS = 4;
-/** Steps that have shrunk to this share change no score, so no walk is taken. */
-const NEGLIGIBLE_PACE = 0.02;
-/** From 11 rounds to 16, link AUC rises by 0.005 on com-dblp and falls by 0.007 on HepTh. */
+/**
+ * Walks that cross each arc only a few times bring more noise than news. Up to `none` crossings no walk is taken, and from
+ * there the step size rises to the usual one at `full`.
+ */
+const CROSSINGS = { none: 2.2, full: 3.6 };
+/**
+ * At a rank of 9, a dense graph of 42 groups loses 0.03 of Micro-F1; at 18, CiteSeer loses 0.005. From 11 rounds to 16,
+ * link AUC rises by 0.005 on com-dblp and falls by 0.007 on HepTh.
+ */
 const STOP = { rank: 12, rounds: 14 };
 /**
  * Propagation leaves a few directions dominant, and whitening to this power gives some weight back to the others. That
@@ -57,8 +61,8 @@ function chooseWalks(
   const shape = { numWalks, walkLength, windowSize: walkLength, vectors: "combined" };
   const chosen = resolveOptions(efgePoisson.options, { ...settings, ...shape }, "auto");
   const crossings = (numWalks * walkLength * nodes) / arcs;
-  const pace = Math.min(1, crossings / ENOUGH_CROSSINGS) ** 2;
-  return { chosen: pace < NEGLIGIBLE_PACE ? { ...chosen, numWalks: 0 } : chosen, pace };
+  const pace = Math.max(0, Math.min(1, (crossings - CROSSINGS.none) / (CROSSINGS.full - CROSSINGS.none)));
+  return { chosen: pace > 0 ? chosen : { ...chosen, numWalks: 0 }, pace };
 }
 
 /** Rows of length 1 about the core's mean. A trace of the mean stays, so that rows which are all alike do not cancel. */
@@ -93,7 +97,7 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, fitOptions: Fit
 
   const vectors = fit.vectors.changeSlices((slice) => slice.normaliseRows());
   const rounds = propagate(job, graph, core, vectors, STOP);
-  whiten(vectors, core, LAST_WHITENING.power / (1 + (numWalks * walkLength) / LAST_WHITENING.halvedAt));
+  whiten(vectors, core, LAST_WHITENING.power / (1 + (pace * numWalks * walkLength) / LAST_WHITENING.halvedAt));
   weighByDegree(vectors, graph, core);
   job.note(`auto took ${counted(numWalks, "walk")} from each node, and ${counted(rounds, "round")} of propagation.`);
   return { ...fit, details: { ...fit.details, numWalks, rounds, ran: { method: "efge-pois", options: chosen } } };

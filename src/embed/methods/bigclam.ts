@@ -13,7 +13,7 @@ import { explainedEdges, total } from "../communities/community.ts";
 import { CommunitySearch, communityWork } from "../communities/search.ts";
 import { SearchedGraph } from "../communities/searched-graph.ts";
 import { type KernelMemory, rowBytes, type Workload } from "../memory/workload.ts";
-import { placeUncovered } from "./bigclam/uncovered.ts";
+import { affiliateUncovered } from "./bigclam/uncovered.ts";
 import { commonOptions, defineMethod, type Fit } from "./method.ts";
 
 async function run(
@@ -30,7 +30,7 @@ async function run(
   communities.forEach(({ nodes, strengths }, column) => {
     for (let i = 0; i < nodes.length; i++) vectors.data[nodes[i] * vectors.stride + column] = strengths[i];
   });
-  const uncovered = placeUncovered(searched, vectors, communities.length, new Random(seed, 1));
+  const uncovered = affiliateUncovered(searched, vectors, communities.length, new Random(seed, 1));
   const found = Math.min(dimensions, communities.length + uncovered);
   const sharing = communities.length + uncovered - found;
   if (found < dimensions) {

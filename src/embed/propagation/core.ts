@@ -2,13 +2,13 @@
 // keep the rank high and take all the directions, and what suits the core would only push them together.
 import type { PageableMatrix } from "../../compute/linalg/host-matrix.ts";
 import { Matrix } from "../../compute/linalg/matrix.ts";
+import { chosenRows, forEachBlock, putRows } from "../../compute/linalg/row-source.ts";
+import { lowerBound } from "../../core/arrays.ts";
 import { components } from "../../core/graph/components.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 
 /** Beside a component with this many times its nodes, another is small. */
-const SMALL_RATIO = 10;
-/** Rows changed at a time, so that a change needs no second matrix. */
-export const SLICE_ROWS = 4096;
+export const SMALL_RATIO = 10;
 
 export class Core {
   /** The core's nodes in order, and then the others in order. */
@@ -51,21 +51,15 @@ export class Core {
     return rows;
   }
 
-  /** Lets `change` rewrite the rows in place, a slice at a time, and then puts back those outside the core. */
-  changeRows(vectors: PageableMatrix, change: (rows: Matrix) => unknown): void {
-    const { nodes } = this;
-    let next = this.size;
-    vectors.changeSlices((slice, offset) => {
-      for (let first = 0; first < slice.rows; first += SLICE_ROWS) {
-        const rows = slice.slice(first, Math.min(slice.rows, first + SLICE_ROWS));
-        const kept: [row: number, values: Float32Array][] = [];
-        for (; next < nodes.length && nodes[next] < offset + first + rows.rows; next++) {
-          const row = nodes[next] - offset - first;
-          kept.push([row, rows.row(row).slice()]);
-        }
-        change(rows);
-        for (const [row, values] of kept) rows.row(row).set(values);
-      }
+  /** Replaces the core's rows, a block at a time, with what `change` makes of them. */
+  changeRows(vectors: PageableMatrix, change: (rows: Matrix) => Matrix): void {
+    const nodes = this.nodes.subarray(0, this.size);
+    vectors.changeSlices((slice, first) => {
+      const inside = nodes.subarray(lowerBound(nodes, first), lowerBound(nodes, first + slice.rows));
+      const rows = first > 0 ? inside.map((node) => node - first) : inside;
+      forEachBlock(chosenRows(slice, rows), slice.columns, (block, start) =>
+        putRows(slice, rows.subarray(start, start + block.rows), change(block)),
+      );
       return slice;
     });
   }

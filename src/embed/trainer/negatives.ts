@@ -1,4 +1,5 @@
 import type { Runtime } from "../../compute/runtime/runtime.ts";
+import { range } from "../../core/arrays.ts";
 import { transpose } from "../../core/graph/csr.ts";
 import { blocksOf, WalkBlock, type WalkSource } from "../walks/block.ts";
 import { aliasTables } from "../walks/random-walks.ts";
@@ -40,7 +41,7 @@ export function negativeSampler(
     const offsets = runtime.copy(Uint32Array.of(0, visits.length));
     return { offsets, aliases: aliasTables(runtime, offsets, runtime.copy(weights)), nodes: null, types: null };
   }
-  const eachNode = new Uint32Array(types.length + 1).map((_, node) => node);
+  const eachNode = range(types.length + 1);
   const typeCount = types.reduce((most, type) => Math.max(most, type), 0) + 1;
   const byType = transpose({ offsets: eachNode, targets: Uint32Array.from(types), weights }, typeCount);
   const offsets = runtime.copy(byType.offsets);

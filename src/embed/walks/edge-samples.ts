@@ -1,4 +1,5 @@
 import type { Runtime } from "../../compute/runtime/runtime.ts";
+import { arcSources } from "../../core/graph/arcs.ts";
 import type { Rows } from "../../core/graph/csr.ts";
 import type { WalkSource } from "./block.ts";
 import { aliasTables } from "./random-walks.ts";
@@ -9,10 +10,9 @@ const LIST_GRAIN = 64;
 
 /** At least `samples` arcs, each drawn in proportion to its weight, as lists of source, target, source, target. */
 export function edgeSamples(runtime: Runtime, graph: Rows, samples: number, seed: number): WalkSource {
-  const { offsets, weights } = graph;
+  const { weights } = graph;
   const targets = runtime.copy(graph.targets);
-  const sources = runtime.alloc(Uint32Array, targets.length);
-  for (let node = 0; node + 1 < offsets.length; node++) sources.fill(node, offsets[node], offsets[node + 1]);
+  const sources = runtime.copy(arcSources(graph));
   const oneRow = runtime.copy(Uint32Array.of(0, targets.length));
   const aliases = weights && aliasTables(runtime, oneRow, runtime.copy(weights));
   const anyArc = weights ? weights.some((weight) => weight > 0) : targets.length > 0;

@@ -1,6 +1,7 @@
 // A walk along a metapath is a plain random walk on states (place on the metapath, node of that place's type).
 
 import type { Runtime } from "../../compute/runtime/runtime.ts";
+import { range } from "../../core/arrays.ts";
 import { type Csr, type NodeTypes, transpose } from "../../core/graph/csr.ts";
 import type { WalkSource } from "./block.ts";
 import type { Metapath } from "./metapaths.ts";
@@ -19,7 +20,7 @@ interface States {
 }
 
 function statesOf({ nodeCount, offsets, targets, weights }: Csr, { names, of }: NodeTypes, paths: Metapath[]): States {
-  const eachNode = new Uint32Array(nodeCount + 1).map((_, node) => node);
+  const eachNode = range(nodeCount + 1);
   const byType = transpose({ offsets: eachNode, targets: Uint32Array.from(of), weights: null }, names.length);
   const membersOf = (type: number): Uint32Array =>
     byType.targets.subarray(byType.offsets[type], byType.offsets[type + 1]);

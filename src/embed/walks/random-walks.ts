@@ -1,5 +1,6 @@
 import { loadRows } from "../../compute/linalg/products.ts";
 import type { Runtime } from "../../compute/runtime/runtime.ts";
+import { range } from "../../core/arrays.ts";
 import { filterArcs } from "../../core/graph/arcs.ts";
 import type { Csr, Rows } from "../../core/graph/csr.ts";
 import { integer, real, type Settings } from "../../core/options.ts";
@@ -42,7 +43,7 @@ export function randomWalks(
   graph: Csr,
   { numWalks, walkLength, p = 1, q = 1 }: WalkSettings,
   seed: number,
-  origins: Uint32Array = new Uint32Array(graph.nodeCount).map((_, node) => node),
+  origins: Uint32Array = range(graph.nodeCount),
 ): WalkSource {
   const { offsets, targets, weights } = loadRows(runtime, withoutZeroWeights(graph));
   const walker = runtime.alloc(Uint8Array, runtime.call("walkerBytes"));

@@ -1,6 +1,6 @@
 // Rows quantised to 16 bits, in pages of 16. A row's code is its direction, scaled to length SCALE and rounded, so the
 // dot product of two codes fits an int32. It takes half the memory traffic and half the instructions of float32.
-import { addProduct, dot } from "./vector";
+import { dot, rounded } from "./vector";
 
 export const PAGE_ROWS: u32 = 16;
 /** Leaves room for rounding below the largest int16. */
@@ -25,19 +25,13 @@ export function pageSize(stride: u32): usize {
   return CODES + 2 * PAGE_ROWS * stride;
 }
 
-/** Adding 1.5 × 2^23 leaves the nearest whole number in the low bits, in fewer instructions than a conversion. */
-function rounded(values: v128, factor: v128): v128 {
-  const shift = f32x4.splat(12582912);
-  return i32x4.sub(addProduct(shift, values, factor), shift);
-}
-
 /** Writes the code of `vector`, and returns the vector's length. */
 export function quantise(vector: usize, stride: u32, code: usize): f32 {
   const length = sqrt<f32>(dot(vector, vector, stride));
   const factor = f32x4.splat(length > 0 ? SCALE / length : 0);
   for (let at: usize = 0; at < (<usize>stride) << 1; at += 16) {
-    const low = rounded(v128.load(vector + 2 * at), factor);
-    v128.store(code + at, i16x8.narrow_i32x4_s(low, rounded(v128.load(vector + 2 * at, 16), factor)));
+    const low = rounded(f32x4.mul(v128.load(vector + 2 * at), factor));
+    v128.store(code + at, i16x8.narrow_i32x4_s(low, rounded(f32x4.mul(v128.load(vector + 2 * at, 16), factor))));
   }
   return length;
 }

@@ -28,3 +28,14 @@ export function blend(out: usize, keep: f32, row: usize, factor: f32, stride: u3
     v128.store(out + at, addProduct(f32x4.mul(keeps, v128.load(out + at)), factors, v128.load(row + at)));
   }
 }
+
+/** A loop, because memory.copy on shared memory leaves WebAssembly and goes byte by byte. */
+export function copyRow(out: usize, row: usize, stride: u32): void {
+  for (let at: usize = 0; at < (<usize>stride) << 2; at += 16) v128.store(out + at, v128.load(row + at));
+}
+
+/** The nearest int32 to each small float. Adding 1.5 × 2^23 leaves it in the low bits, in fewer instructions than a conversion. */
+export function rounded(values: v128): v128 {
+  const shift = f32x4.splat(12582912);
+  return i32x4.sub(f32x4.add(values, shift), shift);
+}

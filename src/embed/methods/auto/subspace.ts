@@ -23,9 +23,9 @@ export const FILTER_COLUMNS = 32;
 /** Multiplies by Π (step − root), in place, for each list of roots in turn. Between two, `between` sees each strip. */
 function filter(vectors: PageableMatrix, step: Step, filters: number[][], between?: (strip: Matrix) => void): void {
   const { runtime, rows } = vectors;
-  const filterStrip = (wide: Matrix, first: number): void => {
-    let from = wide.copyColumns(first, Math.min(FILTER_COLUMNS, wide.columns - first));
-    let to = new Matrix(runtime, rows, from.columns);
+  const pairOf = (columns: number): Matrix[] => [0, 1].map(() => new Matrix(runtime, rows, columns));
+  const filterStrip = ([from, to]: Matrix[], wide: Matrix, first: number): void => {
+    from.setColumns(0, wide, first);
     for (const [index, roots] of filters.entries()) {
       if (index > 0) between?.(from);
       for (const root of roots) {
@@ -36,7 +36,13 @@ function filter(vectors: PageableMatrix, step: Step, filters: number[][], betwee
     wide.setColumns(first, from);
   };
   vectors.changeStrips(runtime.free / 3, (wide) => {
-    for (let first = 0; first < wide.columns; first += FILTER_COLUMNS) runtime.scoped(() => filterStrip(wide, first));
+    const rest = wide.columns % FILTER_COLUMNS;
+    if (rest > 0) runtime.scoped(() => filterStrip(pairOf(rest), wide, wide.columns - rest));
+    if (rest === wide.columns) return;
+    runtime.scoped(() => {
+      const pair = pairOf(FILTER_COLUMNS);
+      for (let first = 0; first < wide.columns - rest; first += FILTER_COLUMNS) filterStrip(pair, wide, first);
+    });
   });
 }
 

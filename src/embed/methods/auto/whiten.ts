@@ -3,7 +3,7 @@ import { Matrix } from "../../../compute/linalg/matrix.ts";
 import { cross, multiply, transposed } from "../../../compute/linalg/products.ts";
 import { symmetricEigen } from "../../../compute/linalg/symmetric.ts";
 import { rowBytes } from "../../memory/workload.ts";
-import { type Core, SLICE_ROWS } from "../../propagation/core.ts";
+import type { Core } from "../../propagation/core.ts";
 
 /** Rows in the sample for each column. All the rows scored the same. */
 const SAMPLED_PER_COLUMN = 16;
@@ -19,7 +19,7 @@ function sampleSize(columns: number): number {
  * map is symmetric, so unlike QR or PCA it leaves them interchangeable, as `propagate` needs.
  */
 export function whiten(vectors: PageableMatrix, core: Core, power: number): void {
-  const { runtime, rows, columns } = vectors;
+  const { runtime, columns } = vectors;
   runtime.scoped(() => {
     const map = new Matrix(runtime, columns, columns);
     runtime.scoped(() => {
@@ -28,8 +28,7 @@ export function whiten(vectors: PageableMatrix, core: Core, power: number): void
       const factors = values.map((value) => Math.max(value / values[0] || 0, LEAST_VARIANCE) ** (-power / 2));
       multiply(axes.clone().scaleColumns(factors), transposed(axes), map);
     });
-    const product = new Matrix(runtime, Math.min(rows, SLICE_ROWS), columns);
-    core.changeRows(vectors, (slice) => slice.setColumns(0, multiply(slice, map, product)));
+    core.changeRows(vectors, (block) => multiply(block, map));
   });
 }
 

@@ -10,7 +10,7 @@ import type { SearchedGraph } from "../../communities/searched-graph.ts";
  * columns are taken. A component with no community becomes one, in a free column while there is any. After that it is
  * spread over d^⅔ random columns of the d, which makes it as unlike a community (cosine d^−⅓) as another such component.
  */
-export function placeUncovered(
+export function affiliateUncovered(
   { whole, components }: SearchedGraph,
   vectors: Matrix,
   used: number,

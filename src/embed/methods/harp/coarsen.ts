@@ -1,6 +1,8 @@
 // HARP's hybrid coarsening: star collapsing, which keeps second-order proximity, then edge collapsing, which keeps first.
 
+import { range } from "../../../core/arrays.ts";
 import { type Csr, csrFromArcs, undirected } from "../../../core/graph/csr.ts";
+import { linkedCount } from "../../../core/graph/edgeless.ts";
 import type { Random } from "../../../core/random.ts";
 
 export interface Coarsening {
@@ -18,13 +20,9 @@ const COARSEST = 100;
 /** A level must have at most this share of the linked nodes of the last, so that all levels together stay linear. */
 const LEAST_SHRINKING = 0.8;
 
-function unmatched(nodeCount: number): Partners {
-  return new Uint32Array(nodeCount).map((_, node) => node);
-}
-
 /** Pairs up nodes that have the same neighbours, such as the leaves of a hub. */
 export function starPartners({ nodeCount, offsets, targets }: Csr): Partners {
-  const partners = unmatched(nodeCount);
+  const partners = range(nodeCount);
   const rowOf = (node: number): Uint32Array => targets.subarray(offsets[node], offsets[node + 1]);
   const waiting = new Map<number, number>();
   for (let node = 0; node < nodeCount; node++) {
@@ -44,7 +42,7 @@ export function starPartners({ nodeCount, offsets, targets }: Csr): Partners {
 
 /** A maximal matching. In random order, each node takes the free neighbour that is most tightly tied to it. */
 export function edgePartners({ nodeCount, offsets, targets, weights }: Csr, random: Random): Partners {
-  const partners = unmatched(nodeCount);
+  const partners = range(nodeCount);
   for (const node of random.permutation(nodeCount)) {
     if (partners[node] !== node) continue;
     let [best, tightest] = [node, 0];
@@ -88,13 +86,6 @@ export function coarsen(graph: Csr, random: Random): Coarsening {
   const stars = collapse(graph, starPartners(undirected(graph)));
   const edges = collapse(stars.graph, edgePartners(undirected(stars.graph), random));
   return { graph: edges.graph, parents: stars.parents.map((star) => edges.parents[star]) };
-}
-
-/** How many nodes have an edge, in either direction. */
-function linkedCount({ nodeCount, offsets, targets }: Csr): number {
-  const linked = new Uint8Array(nodeCount).map((_, node) => Number(offsets[node + 1] > offsets[node]));
-  for (let arc = 0; arc < targets.length; arc++) linked[targets[arc]] = 1;
-  return linked.reduce((sum, one) => sum + one, 0);
 }
 
 /** Ever coarser versions of `graph`, finest first. A small graph has none. */

@@ -3,13 +3,13 @@
 // rows, averaged over their edges. Neighbours come out alike, and separate components nearly orthogonal.
 
 import { Matrix } from "../../../compute/linalg/matrix.ts";
+import { putRows } from "../../../compute/linalg/row-source.ts";
 import { filterArcs } from "../../../core/graph/arcs.ts";
-import { components } from "../../../core/graph/components.ts";
+import { components, keepComponents } from "../../../core/graph/components.ts";
 import type { Csr } from "../../../core/graph/csr.ts";
+import { SMALL_RATIO } from "../../propagation/core.ts";
 import { smoothRows } from "../../propagation/diffuse.ts";
 
-/** Beside a component with this many times its nodes, another is a fragment and not a peer. */
-const SMALL_RATIO = 10;
 /** Enough to make a component of ten nodes nearly one point, and few enough to leave a larger one its groups. */
 const ROUNDS = 8;
 /** A component has a column to itself, or its worth in shares of several, or nearly nothing: this lies between. */
@@ -45,7 +45,7 @@ export function placeUncovered(factor: Matrix, graph: Csr, seed: number): Matrix
     for (let j = 0; j < columns; j++) held[of[node]] += (data[node * stride + j] * inverses[j]) ** 2;
   }
   const isCovered = (node: number): boolean => held[of[node]] >= LEAST_COLUMNS;
-  const nodes = of.map((_, node) => node).filter((node) => !isCovered(node) && sizes[of[node]] > 1);
+  const { kept, nodes } = keepComponents(graph, (node) => !isCovered(node) && sizes[of[node]] > 1);
   if (nodes.length === 0) return factor;
   const lengths = factor
     .rowLengths()
@@ -53,24 +53,9 @@ export function placeUncovered(factor: Matrix, graph: Csr, seed: number): Matrix
     .sort();
   runtime.scoped(() => {
     const placed = new Matrix(runtime, nodes.length, columns).randomise(1, seed);
-    smoothRows(placed, subgraph(graph, nodes), ROUNDS);
+    smoothRows(placed, kept, ROUNDS);
     placed.normaliseRows(LENGTH_SHARE * (lengths[lengths.length >> 1] ?? 1));
-    for (const [row, node] of nodes.entries()) factor.row(node).set(placed.row(row));
+    putRows(factor, nodes, placed);
   });
   return factor;
-}
-
-/** The graph on `nodes`, which are in order and make up whole components. */
-function subgraph(graph: Csr, nodes: Uint32Array): Csr {
-  const rowOf = new Int32Array(graph.nodeCount).fill(-1);
-  for (const [row, node] of nodes.entries()) rowOf[node] = row;
-  const { offsets, targets, weights, directed } = filterArcs(graph, (source) => rowOf[source] >= 0);
-  return {
-    nodeCount: nodes.length,
-    offsets: new Uint32Array(nodes.length + 1).map((_, row) => offsets[nodes[row] ?? graph.nodeCount]),
-    targets: targets.map((target) => rowOf[target]),
-    weights,
-    directed,
-    types: null,
-  };
 }
