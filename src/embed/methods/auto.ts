@@ -26,7 +26,7 @@ import { fitWalks, planOf, type WalkMethodSettings } from "./walk-method.ts";
  * The steps walked from each node: `most` on a graph of up to `arcs`, and fewer by this power beyond. Walks gain up to
  * 0.01 of Micro-F1 on a small graph, and little on a large one.
  */
-const STEPS = { most: 800, arcs: 5000, power: 1.5 };
+const STEPS = { most: 800, arcs: 5500, power: 1.5 };
 /** A walk's length × the mean degree. Ten steps see very little of a graph that is nearly a tree. */
 const WALK_REACH = 60;
 const WALK_LENGTHS = { least: 10, most: 24 };
@@ -39,12 +39,12 @@ const CROSSINGS = { none: 2.2, full: 3.6 };
  * At a rank of 9, a dense graph of 42 groups loses 0.03 of Micro-F1; at 18, CiteSeer loses 0.005. From 11 rounds to 16,
  * link AUC rises by 0.005 on com-dblp and falls by 0.007 on HepTh.
  */
-const STOP = { rank: 12, rounds: 14 };
+const STOP = { rank: 11, rounds: 14 };
 /**
  * Propagation leaves a few directions dominant, and whitening to this power gives some weight back to the others. That
  * helps links, and many labels. Walks do the same, so the power is halved where they take `halvedAt` steps a node.
  */
-const LAST_WHITENING = { power: 0.4, halvedAt: 80 };
+const LAST_WHITENING = { power: 0.35, halvedAt: 150 };
 const MEAN_SAMPLE_ROWS = 4096;
 
 type AutoSettings = Pick<WalkMethodSettings, keyof typeof commonOptions>;

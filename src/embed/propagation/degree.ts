@@ -10,7 +10,7 @@ const FEWEST_DIMENSIONS = 16;
 /** The degree column of a typical node, as a share of its length. */
 const DEGREE_SHARE = 0.35;
 /** The length at the mean degree. An L2-regularised classifier takes it as how far to trust a vector. Set by trial. */
-const LENGTH = 3;
+const LENGTH = 3.1;
 /** How strongly length follows degree. That helps with weak labels, and costs link prediction on sparse graphs. */
 const POWER = 0.15;
 

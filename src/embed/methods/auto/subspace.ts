@@ -11,7 +11,7 @@ import { applyStep, type Step } from "../../propagation/diffuse.ts";
 import { whiten } from "./whiten.ts";
 
 /** Edges added to every degree, lest eigenvectors sit on dangling scraps of the graph. At 3 or 25 BlogCatalog loses. */
-const REGULARISATION = 10;
+const REGULARISATION = 8;
 /** Those of the Chebyshev polynomial that is least from −1 to 0.1, where the eigenvalues of noise lie. */
 const FILTER_ROOTS = [-0.96, -0.66, -0.24, 0.06];
 /** The filter λ³, which weights each direction by its strength. With λ² BlogCatalog loses 0.003, and with none 0.015. */
