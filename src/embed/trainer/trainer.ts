@@ -23,8 +23,6 @@ const ENTRY_BOUND = 0.08;
 const ROW_BOUND = 1;
 /** A smaller round is not worth sharing among threads. */
 const FEWEST_SHARED_TILES = 4;
-/** Without a seed, a step is cut into chunks of this many tiles, so that each of 16 threads gets about 16 of them. */
-const HOGWILD_CHUNK_TILES = 4;
 /** With this many chunks each, threads that wait for the last one lose a few percent. */
 const CHUNKS_PER_THREAD = 16;
 /** A longer round makes threads meet less often, but its updates take more memory and cache. */
@@ -179,7 +177,7 @@ export class Trainer {
   private withoutLocks(): Trainer["trainOn"] {
     const { runtime, handle, tile } = this;
     const record = runtime.scratch(runtime.call("recordBytes", handle));
-    const grain = Math.ceil(HOGWILD_CHUNK_TILES / this.stretches);
+    const grain = Math.ceil(this.stepWalks / (CHUNKS_PER_THREAD * runtime.threads));
     return (_, first, end) => runtime.parallel("trainWalks", end - first, grain, handle, first, tile, record);
   }
 
