@@ -22,7 +22,7 @@ export function addFlags(command: Command, set: OptionSet, heading: string = "Op
     // One flag may serve several of a command's inputs.
     if (command.options.some(({ long }) => long === flagOf(name))) continue;
     const choices = option.expects.startsWith("one of") ? `: ${option.expects}` : "";
-    const fallback = option.fallback === undefined || option.fallback === false ? "" : ` (default: ${option.fallback})`;
+    const fallback = option.fallback || option.fallback === 0 ? ` (default: ${option.fallback})` : "";
     const flag = new Flag(flagOf(name) + PLACEHOLDERS[option.kind], option.about + choices + fallback);
     if (option.kind === "texts") flag.argParser((text, before: string[] = []) => [...before, ...text.split(",")]);
     else if (option.kind !== "flag") flag.argParser((text) => parseValue(option, text));

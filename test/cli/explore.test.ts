@@ -99,3 +99,10 @@ test.each([
   expect(readFileSync(join(folder, "z.html"), "utf8")).toBe(FILES["z.html"]);
   expect(stderr).toMatch(message);
 });
+
+test("--no-attributes keeps the attributes of a graph file out of the page", () => {
+  const folder = scratch(FILES);
+  const columnsWith = (flags) => sceneIn(written(folder, `g.gml -o p.html${flags}`, "p.html"));
+  expect(JSON.stringify(columnsWith(""))).toMatch(/Ann.*club|club.*Ann/);
+  expect(JSON.stringify(columnsWith(" --no-attributes"))).not.toMatch(/Ann|club/);
+});

@@ -69,3 +69,13 @@ test("evaluate links --top scores the lists that links gives, and counts strange
   const random = JSON.parse(run(`evaluate links train.csv --top 3 --no-time --json ${QUICK}`).stdout);
   expect(random).toMatchObject({ split: "random", links: Math.floor((tastes.length - 150) / 5) });
 });
+
+test("a column that could be a label is a feature, as links has no labels to leak", () => {
+  const folder = scratch({
+    "orders.csv": "user,item\nann,tea\nann,milk\nbob,tea\nbob,milk\nbob,salt\ncy,salt\ncy,rice\n",
+    "items.csv": "item,genre\ntea,drink\nmilk,drink\nsalt,food\nrice,food\n",
+  });
+  const { status, stderr } = nodevec(folder, ["links", "orders.csv", "ann", "--node-features", "items.csv"]);
+  expect(status, stderr).toBe(0);
+  expect(stderr).toMatch(/genre: 2 categories/);
+});

@@ -117,3 +117,13 @@ test.each([
   expect(stderr.trimEnd().split("\n").at(-1)).toContain(message);
   expect(readFileSync(join(folder, "out.tsv"), "utf8")).toBe("precious");
 });
+
+test("similar takes the flag that its error offers for a table of types", () => {
+  const folder = scratch({
+    "e.emb": "3 2\na 1 0\nb 1 1\nc 0 1\n",
+    "t.csv": "id,shape,colour\na,round,red\nb,round,blue\nc,flat,red\n",
+  });
+  const args = ["similar", "e.emb", "a", "--types", "t.csv", "--type", "red"];
+  expect(nodevec(folder, args).stderr).toContain("--node-type");
+  expect(nodevec(folder, [...args, "--node-type", "colour"]).stdout).toMatch(/^node\S*\t.*\na\tc\t\S+\n$/);
+});

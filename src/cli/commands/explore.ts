@@ -78,7 +78,8 @@ async function fromEmbedding(path: string, flags: OptionValues): Promise<[Embedd
   );
   if (flags.types && !flags.graph) throw new NodevecError("--types describes the graph. Pass --graph too.");
   const embedding = await loadEmbedding(path, flags);
-  const graph = flags.graph === undefined ? undefined : await loadGraph(flags.graph, flags, { attributes: true });
+  const graph =
+    flags.graph === undefined ? undefined : await loadGraph(flags.graph, flags, { attributes: flags.attributes });
   return [embedding, await loadData(flags, embedding, graph)];
 }
 
@@ -86,7 +87,7 @@ async function fromGraph(path: string, flags: OptionValues): Promise<[Embedding,
   if (flags.graph !== undefined) throw new NodevecError(`${path} is the graph. Leave out --graph.`);
   const { workers, ...method } = pickMethodFlags({ seed: taskSeedOption.fallback, ...flags });
   resolveConfig(method);
-  const graph = await loadGraph(path, flags, { attributes: true });
+  const graph = await loadGraph(path, flags, { attributes: flags.attributes });
   const data = await loadData(flags, graph, graph);
   // A mistyped column should not wait for training.
   const blank = new Embedding({
@@ -133,6 +134,8 @@ export default function exploreCommand(command: Command): void {
   addFlags(addLabelFlags(command), { ...eitherOptions, ...sceneOptions, ...threadOptions });
   const nodes = command.createOption("--nodes <file>", "a table with a row for each node; repeat for more tables");
   command.addOption(nodes.argParser((path, before: string[] = []) => [...before, path]).helpGroup(NODES_HEADING));
+  const plain = command.createOption("--no-attributes", "leave the node attributes of the graph file out of the page");
+  command.addOption(plain.helpGroup(NODES_HEADING));
   addNodeTableFlags(command, "nodes", "the table of nodes", NODES_HEADING);
   addFlags(command, figureOptions, FIGURE_HEADING)
     .optionsGroup(FIGURE_HEADING)

@@ -14,7 +14,8 @@ function* rowsOf(found: Iterable<Neighbourhood>): Generator<Cell[]> {
 }
 
 async function search(embedding: Embedding, nodes: string[], flags: OptionValues): Promise<Iterable<Neighbourhood>> {
-  const types = flags.types === undefined ? undefined : await readTypes(flags.types, { nodes: embedding.idTable });
+  const reading = { nodes: embedding.idTable, labelColumn: flags.nodeType };
+  const types = flags.types === undefined ? undefined : await readTypes(flags.types, reading);
   const options = { ...runFlags(similarOptions, flags), types };
   if (flags.vector === undefined) return similarToEach(embedding, flags.all ? "all" : nodes, options);
   const vector = flags.vector.split(/[\s,[\]]+/).filter(Boolean);
@@ -31,7 +32,8 @@ export default function similarCommand(command: Command): void {
     .argument("[nodes...]", "the ids to find neighbours of")
     .option("--all", "find the neighbours of every node")
     .option("--vector <n,n,…>", "find the neighbours of this vector")
-    .option("--types <file>", "a table that gives each node's type, for --type");
+    .option("--types <file>", "a table that gives each node's type, for --type")
+    .option("--node-type <column>", "the column or attribute of --types that holds the types");
   command.action(async (path: string, nodes: string[], flags) => {
     if ([nodes.length > 0, flags.all, flags.vector !== undefined].filter(Boolean).length !== 1) {
       throw new NodevecError("Say whose neighbours to find in one way: name nodes, or pass --all or --vector.");

@@ -5,14 +5,14 @@ import { type NodeFeaturesInput, toNodeTable } from "../../core/node-table/input
 import { matchRows, noMatch, type RowMatch } from "../../core/node-table/match-rows.ts";
 import type { NodeTable } from "../../core/node-table.ts";
 import { named } from "../../core/option-names.ts";
-import { resolveOptions } from "../../core/options.ts";
+import { resolveOptions, type Settings } from "../../core/options.ts";
 import { counted, listed, quote } from "../../core/words.ts";
 import { addEdgeless } from "./add-edgeless.ts";
 import { encodeFeatures, type Features } from "./encode.ts";
 import { columnsOf, type Encoder, fitEncoders } from "./encoders.ts";
 import { type FeatureSettings, featureOptions, namedColumns } from "./select-columns.ts";
 
-export interface FeatureOptions extends Partial<FeatureSettings> {
+export interface FeatureOptions extends Partial<Settings<typeof featureOptions>> {
   /** What is known about the nodes: a table from `readNodeFeatures`, objects with an `id`, or an `Embedding`. */
   nodeFeatures?: NodeFeaturesInput;
 }

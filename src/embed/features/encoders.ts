@@ -102,7 +102,7 @@ export function fitEncoders(table: NodeTable, settings: FeatureSettings): { enco
   const isNamed = settings.featureColumns !== undefined;
   const wanted = new Set(isNamed ? namedColumns(table, settings, "featureColumns") : table.columns);
   const ignored = new Set(namedColumns(table, settings, "ignoreColumns"));
-  const labels = isNamed ? [] : labelColumns(table).filter((column) => !ignored.has(column));
+  const labels = isNamed || settings.keepsLabels ? [] : labelColumns(table).filter((column) => !ignored.has(column));
   const used = table.columns.filter((column) => wanted.has(column) && !ignored.has(column) && !labels.includes(column));
   const encoders: Encoder[] = [];
   const done = new Map<string, string[]>();

@@ -141,7 +141,7 @@ export function chooseLayout(dimensions: number, evidence: Evidence): { weights:
   });
   const unlike = correlations.isTelling.includes(true)
     ? "Linked nodes have related features"
-    : "The features do not follow the edges";
+    : "The edges show no clear pattern in the features";
   const found =
     weights.spread.length > 0 ? `Linked nodes have alike features (correlation ${likeness.toFixed(2)})` : unlike;
   return { weights, finding: tellingCount(evidence) > 0 ? found : `${found}, and the graph shows no groups` };

@@ -13,10 +13,17 @@ export const featureOptions = {
   ignoreColumns: texts("columns of the node features to leave out"),
 };
 
-export type FeatureSettings = Settings<typeof featureOptions>;
+export type FeatureSettings = Settings<typeof featureOptions> & {
+  /** Set by a task that predicts no labels, so that no column is left out for looking like one. */
+  keepsLabels?: boolean;
+};
 
 /** The columns that the user means by the names given for `option`. */
-export function namedColumns(table: NodeTable, settings: FeatureSettings, option: keyof FeatureSettings): NodeColumn[] {
+export function namedColumns(
+  table: NodeTable,
+  settings: FeatureSettings,
+  option: keyof typeof featureOptions,
+): NodeColumn[] {
   return [settings[option] ?? []].flat().map((name) => {
     const column = table.column(name) ?? table.column(name.trim());
     if (column) return column;

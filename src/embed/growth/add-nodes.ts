@@ -37,14 +37,16 @@ function grownTypes({ types, oldTypes, newNodes, absentRows }: Growth, rows: Int
 }
 
 function notesOn(
-  { newNodes, absentRows, onlyNew, oldTypes, types, lacksTimes }: Growth,
+  { newNodes, absentRows, onlyNew, oldTypes, types, lacksTimes, edges }: Growth,
   changed: number,
   groups: number,
 ): string[] {
   const absent = counted(absentRows.length, "old node");
   return [
     `Added ${counted(newNodes.length, "new node")}. ${counted(changed, "old node")} gained edges; old vectors stay as they were.`,
-    onlyNew && `Took the graph to hold only new edges, and kept the ${absent} that it does not name.`,
+    onlyNew &&
+      edges.targets.length > 0 &&
+      `Took the graph to hold only new edges, and kept the ${absent} that it does not name.`,
     onlyNew &&
       types &&
       !oldTypes &&

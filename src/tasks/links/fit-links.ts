@@ -41,7 +41,8 @@ export async function planFit(input: GraphInput, options: FitLinksOptions, owner
   const types = csr.types ?? findSides(properArcs(csr));
   if (types !== csr.types) run.onNote?.("The graph is bipartite, so only links between its two sides count.");
   const graph = new Graph(idTable, { ...csr, types, times });
-  const described = request && describeGraph(graph, request, run.onNote);
+  const described =
+    request && describeGraph(graph, { ...request, settings: { ...request.settings, keepsLabels: true } }, run.onNote);
   return { graph: described?.graph ?? graph, config, features: described?.features, seed, run };
 }
 
