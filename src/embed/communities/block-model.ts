@@ -3,7 +3,7 @@
 // nodes, which the groups that modularity finds in a random graph do not.
 import type { Random } from "../../core/random.ts";
 import { type MoveOptions, moveNodes } from "./move-nodes.ts";
-import { contract, type GroupScore, type Level, type Partition } from "./partition.ts";
+import { contract, type Level, type Objective, type Partition } from "./partition.ts";
 
 /**
  * The share of the nats for listing nodes that is charged. One partition stands for many that fit about as well, so the
@@ -13,7 +13,7 @@ import { contract, type GroupScore, type Level, type Partition } from "./partiti
 const LISTING_SHARE = 0.95;
 
 /** The model at one partition. Densities are relative to the edges that the degrees alone would give. */
-export class BlockModel {
+export class BlockModel implements Objective {
   private readonly nodes: number;
   private readonly edges: number;
   private readonly outerDensity: number;
@@ -43,13 +43,13 @@ export class BlockModel {
   }
 
   /** The log-likelihood that a group's own density gains over the outer one, less the nats that list its nodes. */
-  readonly score: GroupScore = (size, volume, inner) => {
+  score(size: number, volume: number, inner: number): number {
     if (size === 0) return 0;
     // No node pairs with itself. That matters in small cliques, a ring of which would otherwise merge in twos.
     const chance = this.outerDensity * this.expected(volume) * (1 - 1 / size);
     const gain = inner > chance ? inner * Math.log(inner / chance) - inner + chance : 0;
     return gain + LISTING_SHARE * size * Math.log(size / this.nodes) - this.groupCost;
-  };
+  }
 
   /** How much the saving falls if two groups, with `between` edges between them, become one. */
   joiningLoss(a: number, b: number, between: number): number {
@@ -60,6 +60,6 @@ export class BlockModel {
 
   /** The model after moving single nodes to raise its score. */
   withNodesMoved(random: Random, options?: MoveOptions): BlockModel {
-    return new BlockModel(this.graph, moveNodes(this.graph, this.partition, this.score, random, options));
+    return new BlockModel(this.graph, moveNodes(this.graph, this.partition, this, random, options));
   }
 }

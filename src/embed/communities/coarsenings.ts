@@ -3,7 +3,7 @@
 import type { Random } from "../../core/random.ts";
 import { BlockModel } from "./block-model.ts";
 import { moveNodes } from "./move-nodes.ts";
-import type { GroupScore, Level, Partition } from "./partition.ts";
+import type { Level, Objective, Partition } from "./partition.ts";
 import { reduceGroups } from "./reduce-groups.ts";
 
 /** The share of the groups that a step keeps. With this, no number below 7 is skipped. */
@@ -15,10 +15,19 @@ const SWEEPS = 64;
  * Modularity, at the temperature where sampling finds `count` groups if there are any (Zhang and Moore 2014). Unlike the
  * block model, it does not let the largest group absorb the rest while all are still mixed.
  */
-function temperedModularity({ targets, sizes }: Level, count: number): GroupScore {
-  const degree = Math.max(2, targets.length / sizes.length);
-  const beta = Math.log(1 + count / (Math.sqrt(degree) - 1));
-  return (_size, volume, inner) => beta * (inner - (volume * volume) / (2 * targets.length));
+class TemperedModularity implements Objective {
+  private readonly arcs: number;
+  private readonly beta: number;
+
+  constructor({ targets, sizes }: Level, count: number) {
+    this.arcs = targets.length;
+    const degree = Math.max(2, this.arcs / sizes.length);
+    this.beta = Math.log(1 + count / (Math.sqrt(degree) - 1));
+  }
+
+  score(_size: number, volume: number, inner: number): number {
+    return this.beta * (inner - (volume * volume) / (2 * this.arcs));
+  }
 }
 
 /** The model at ever fewer groups, down to `fewest`. */
@@ -34,7 +43,7 @@ export function* coarsenings(
     count = Math.max(fewest, Math.round(count * KEPT_SHARE));
     const joined = reduceGroups(graph, partition, count).model.partition;
     const options = { sampled: Math.ceil((rounds * SWEEPS) / count), keepGroups: true };
-    partition = moveNodes(graph, joined, temperedModularity(graph, count), random, options);
+    partition = moveNodes(graph, joined, new TemperedModularity(graph, count), random, options);
     yield new BlockModel(graph, partition).withNodesMoved(random, { sampled: 4 * rounds, keepGroups: true });
   }
 }

@@ -25,7 +25,7 @@ function splitAndJoin(graph: Level, model: BlockModel, random: Random): Partitio
   hierarchy.grow(model.partition, SPLIT_RESOLUTIONS, random);
   const pieces = hierarchy.top.sizes.length;
   hierarchy.grow(oneGroup(pieces), joinResolutions(pieces), random);
-  return hierarchy.bestCut(model.score);
+  return hierarchy.bestCut(model);
 }
 
 /**

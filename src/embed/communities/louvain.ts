@@ -4,8 +4,8 @@ import type { Random } from "../../core/random.ts";
 import {
   contract,
   EdgesByGroup,
-  type GroupScore,
   type Level,
+  type Objective,
   type Partition,
   type Totals,
   toPartition,
@@ -92,8 +92,8 @@ export class Hierarchy {
     }
   }
 
-  /** The groups, from any levels, that cover the bottom once with the highest total `score`. A tie takes the coarser. */
-  bestCut(score: GroupScore): Partition {
+  /** The groups, from any levels, that cover the bottom once with the highest total score. A tie takes the coarser. */
+  bestCut(objective: Objective): Partition {
     const levels = [...this.steps.map(({ below }) => below), this.top];
     let ofParts = levels[0].sizes.map(() => -Infinity);
     const isWhole = levels.map(({ sizes, volumes, inner }, depth) => {
@@ -101,7 +101,7 @@ export class Hierarchy {
       const sums = new Float64Array(parents?.count ?? 0);
       const whole = new Uint8Array(sizes.length);
       for (let group = 0; group < sizes.length; group++) {
-        const own = score(sizes[group], volumes[group], inner[group]);
+        const own = objective.score(sizes[group], volumes[group], inner[group]);
         whole[group] = Number(own >= ofParts[group]);
         if (parents) sums[parents.of[group]] += Math.max(own, ofParts[group]);
       }
@@ -125,5 +125,5 @@ export class Hierarchy {
 export function louvain(level: Level, blocks: Partition, resolution: number, random: Random): Partition {
   const hierarchy = new Hierarchy(level);
   hierarchy.grow(blocks, Array(LOUVAIN_LEVELS).fill(resolution), random);
-  return hierarchy.bestCut(() => 0);
+  return hierarchy.bestCut({ score: () => 0 });
 }

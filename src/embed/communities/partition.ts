@@ -15,8 +15,11 @@ export interface Totals {
   inner: Float64Array;
 }
 
-/** What a group with these totals is worth, in nats. */
-export type GroupScore = (size: number, volume: number, inner: number) => number;
+/** It is an object, as V8 inlines the methods of two classes into one loop, and not two closures. */
+export interface Objective {
+  /** What a group with these totals is worth, in nats. */
+  score(size: number, volume: number, inner: number): number;
+}
 
 /** A graph whose nodes stand for groups of the original's nodes. Weights count edges, and rows are not sorted. */
 export interface Level extends Rows, Totals {}
@@ -62,15 +65,21 @@ export class EdgesByGroup {
 
   constructor(groupCount: number) {
     this.weights = new Float64Array(groupCount);
-    this.groups = new Uint32Array(groupCount);
+    this.groups = new Uint32Array(groupCount + 1);
   }
 
+  /** Whether a group is new cannot be predicted, so this does not branch on it. */
   add({ offsets, targets, weights }: Rows, node: number, groupOf: Uint32Array): void {
+    const { weights: sums, groups } = this;
+    let { count } = this;
     for (let arc = offsets[node], end = offsets[node + 1]; arc < end; arc++) {
       const group = groupOf[targets[arc]];
-      if (this.weights[group] === 0) this.groups[this.count++] = group;
-      this.weights[group] += weights ? weights[arc] : 1;
+      const before = sums[group];
+      groups[count] = group;
+      count += Number(before === 0);
+      sums[group] = before + (weights ? weights[arc] : 1);
     }
+    this.count = count;
   }
 
   clear(): void {
