@@ -2,7 +2,8 @@
 import { NodevecError } from "../../core/errors.ts";
 import { csvCell, guardNote, needsGuard, tsvCell } from "../cells.ts";
 import { extensionOf } from "../text.ts";
-import { type Cell, type Columns, inBatches, type Row, type Rows } from "./columns.ts";
+import { type Columns, inBatches, type Row, type Rows } from "./columns.ts";
+import { spellNumber } from "./spell-number.ts";
 
 type Encoder = (columns: Columns, rows: Rows, onNote?: (text: string) => void) => AsyncIterable<string | Uint8Array>;
 
@@ -10,11 +11,6 @@ type Encoder = (columns: Columns, rows: Rows, onNote?: (text: string) => void) =
 const CHUNK_CELLS = 1 << 13;
 /** Extensions that promise another format. Excel would open TSV named .xls, and run the ids that look like formulas. */
 const FOREIGN = /^(xls[xmb]?|ods|feather|arrow|npy|npz|pkl|safetensors|zip|bz2|xz|zst)$/;
-
-/** In text, a number has up to 6 significant digits, unless it is whole. */
-function rounded(cell: Cell): Cell {
-  return typeof cell === "number" && !Number.isInteger(cell) ? Number(cell.toPrecision(6)) : cell;
-}
 
 async function* lines(columns: Columns, rows: Rows, spell: (row: Row) => string): AsyncGenerator<string> {
   for await (const batch of inBatches(rows, Math.ceil(CHUNK_CELLS / Object.keys(columns).length))) {
@@ -29,14 +25,17 @@ async function* delimited(
   spellText: (text: string) => string,
 ): AsyncGenerator<string> {
   const spell = (row: Row): string =>
-    row.map((cell) => (typeof cell === "string" ? spellText(cell) : rounded(cell))).join(delimiter);
+    row
+      .map((cell) => (typeof cell === "string" ? spellText(cell) : cell === null ? "" : spellNumber(cell)))
+      .join(delimiter);
   yield `${spell(Object.keys(columns))}\n`;
   yield* lines(columns, rows, spell);
 }
 
 function jsonObject(columns: Columns): (row: Row) => string {
   const keys = Object.keys(columns).map((name) => `${JSON.stringify(name)}:`);
-  return (row) => `{${row.map((cell, column) => keys[column] + JSON.stringify(rounded(cell))).join(",")}}`;
+  return (row) =>
+    `{${row.map((cell, column) => keys[column] + (Number.isFinite(cell) ? spellNumber(cell as number) : JSON.stringify(cell))).join(",")}}`;
 }
 
 const encoders = {

@@ -42,8 +42,10 @@ export async function* walk(input: GraphInput, options: WalkOptions = {}): Async
   const graph = await toGraph(input);
   const { ids } = graph;
   for await (const { nodes, ends } of walkBatches(graph, options)) {
-    for (let index = 0; index < ends.length; index++) {
-      yield Array.from(nodes.subarray(index === 0 ? 0 : ends[index - 1], ends[index]), (node) => ids[node]);
+    for (let index = 0, place = 0; index < ends.length; index++) {
+      const walked: string[] = [];
+      while (place < ends[index]) walked.push(ids[nodes[place++]]);
+      yield walked;
     }
   }
 }
