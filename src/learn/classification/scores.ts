@@ -11,6 +11,7 @@ import { counted } from "../../core/words.ts";
 import { type F1, F1Tally, type Summary, summarise } from "../metrics.ts";
 import { rankRows } from "../neighbours/top-k.ts";
 import { classesOf, type Membership, pickMembers } from "./classes.ts";
+import { decorrelate } from "./decorrelate.ts";
 import { fitLogistic, forEachPrediction, regularizationOption } from "./logistic.ts";
 
 export const splitSeedOption = { ...taskSeedOption, about: "picks the random splits" };
@@ -102,7 +103,7 @@ export function scoreSplits(
   return tally.scores();
 }
 
-/** The papers' protocol. Row i of `features` has the classes of row i of `membership`. */
+/** The papers' protocol. Row i of `features`, which it overwrites, has the classes of row i of `membership`. */
 export function scoreNodes(
   job: Job,
   features: Matrix,
@@ -110,6 +111,7 @@ export function scoreNodes(
   { ratios, repeats, regularization, seed }: Settings<typeof nodeScoreOptions>,
 ): RatioScores[] {
   checkRatios(features.rows, ratios);
+  decorrelate(features);
   return ratios.map((ratio, index) => {
     const runs = Array.from({ length: repeats }, (_, repeat) => {
       const scores = scoreSplits(

@@ -6,6 +6,7 @@ import {
   type Predicted,
   predictClasses,
 } from "../../learn/classification/classifier.ts";
+import { decorrelate } from "../../learn/classification/decorrelate.ts";
 import { loadVectors, type Vectors } from "../../learn/vectors.ts";
 import { type Recall, rankPositiveUnlabelled } from "./positive-unlabelled.ts";
 
@@ -22,7 +23,7 @@ function classifyJob(
   job: Job,
   { vectors, rows, membership, degrees, settings }: Input,
 ): { predicted: Predicted; validation?: CrossValidation; recalls?: Recall[] } {
-  const matrix = loadVectors(job.runtime, vectors);
+  const matrix = decorrelate(loadVectors(job.runtime, vectors));
   if (membership) return predictClasses(job, matrix, { rows, membership }, settings);
   return rankPositiveUnlabelled(job, matrix, rows, degrees, settings);
 }

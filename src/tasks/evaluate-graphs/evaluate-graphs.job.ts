@@ -8,6 +8,7 @@ import { integer, real, type Settings } from "../../core/options.ts";
 import { Random } from "../../core/random.ts";
 import { type Membership, pickMembers } from "../../learn/classification/classes.ts";
 import { scaledPenalty } from "../../learn/classification/classifier.ts";
+import { decorrelate } from "../../learn/classification/decorrelate.ts";
 import { scoreSplits, splitSeedOption, stratifiedFolds } from "../../learn/classification/scores.ts";
 import { type Summary, summarise } from "../../learn/metrics.ts";
 import { loadVectors, type Vectors } from "../../learn/vectors.ts";
@@ -51,7 +52,7 @@ interface Input {
 
 /** The accuracy of each fold of each repeat. */
 function scoreGraphs(job: Job, { vectors, membership, settings }: Input): Summary {
-  const features = loadVectors(job.runtime, vectors);
+  const features = decorrelate(loadVectors(job.runtime, vectors));
   const { folds, repeats = usualRepeats(features.rows), regularization, seed } = settings;
   const runs: number[] = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
