@@ -2,7 +2,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { Matrix, strideOf } from "./matrix.ts";
 
 /** A slice is small enough to stay in cache between its way in and its way out. */
-const SLICE_BYTES = 1 << 20;
+export const SLICE_BYTES = 1 << 20;
 
 /** A matrix in ordinary memory, laid out like a `Matrix`, that passes through kernel memory a piece at a time. */
 export class HostMatrix {

@@ -9,7 +9,7 @@ export interface ComputedRows extends Pick<Matrix, "runtime" | "rows" | "columns
 export type RowSource = Matrix | ComputedRows;
 
 /** A block holds about this many numbers: enough to share among threads, few enough to stay in cache. */
-const BLOCK_FLOATS = 2 ** 20;
+export const BLOCK_FLOATS = 2 ** 20;
 const COPY_GRAIN = 128;
 
 /**

@@ -2,7 +2,7 @@
 // takes the same steps, each in a measure that the graph sets. Direction is dropped, so that a dead end learns from the
 // nodes that point to it.
 
-import { type PageableMatrix, pageableMatrix } from "../../compute/linalg/host-matrix.ts";
+import { type PageableMatrix, pageableMatrix, SLICE_BYTES } from "../../compute/linalg/host-matrix.ts";
 import { Matrix } from "../../compute/linalg/matrix.ts";
 import type { Job } from "../../compute/worker/job.ts";
 import type { Csr } from "../../core/graph/csr.ts";
@@ -99,7 +99,8 @@ async function run(job: Job, graph: Csr, settings: AutoSettings, fitOptions: Fit
   const rounds = propagate(job, graph, core, vectors, STOP);
   whiten(vectors, core, LAST_WHITENING.power / (1 + (pace * numWalks * walkLength) / LAST_WHITENING.halvedAt));
   weighByDegree(vectors, graph, core);
-  job.note(`auto took ${counted(numWalks, "walk")} from each node, and ${counted(rounds, "round")} of propagation.`);
+  const walked = numWalks > 0 ? `${counted(numWalks, "walk")} from each node` : "no walks";
+  job.note(`auto took ${walked}, and ${counted(rounds, "round")} of propagation.`);
   return { ...fit, details: { ...fit.details, numWalks, rounds, ran: { method: "efge-pois", options: chosen } } };
 }
 
@@ -111,11 +112,14 @@ function memory(workload: Workload, settings: AutoSettings, limit: number): Kern
   const walks = walkMemory({ ...workload, arcs, directed: false }, chosen, limit);
   const matrix = nodes * rowBytes(dimensions);
   // Subspace iteration holds the weighted arcs, and two strips or, if paged, three of 8 columns.
-  const beside = (strips: number): number =>
-    Math.max(8 * (nodes + arcs) + Math.max(strips, whiteningBytes(nodes, dimensions)), propagationBytes(workload));
+  const beside = (strips: number, columns: number, slice: number): number => {
+    const filtering = strips * nodes * rowBytes(columns) + whiteningBytes(nodes, columns);
+    const iterating = 8 * (nodes + arcs) + Math.max(filtering, slice + whiteningBytes(nodes, dimensions));
+    return Math.max(iterating, propagationBytes(workload));
+  };
   return {
-    resident: Math.max(walks.resident, matrix + beside(2 * nodes * rowBytes(Math.min(dimensions, FILTER_COLUMNS)))),
-    paged: Math.max(walks.paged, beside(3 * nodes * rowBytes(8))),
+    resident: Math.max(walks.resident, matrix + beside(2, Math.min(dimensions, FILTER_COLUMNS), 0)),
+    paged: Math.max(walks.paged, beside(3, 8, SLICE_BYTES)),
     threads: walks.threads,
   };
 }

@@ -2,13 +2,15 @@
 // keep the rank high and take all the directions, and what suits the core would only push them together.
 import type { PageableMatrix } from "../../compute/linalg/host-matrix.ts";
 import { Matrix } from "../../compute/linalg/matrix.ts";
-import { chosenRows, forEachBlock, putRows } from "../../compute/linalg/row-source.ts";
+import { BLOCK_FLOATS, chosenRows, forEachBlock, putRows } from "../../compute/linalg/row-source.ts";
 import { lowerBound } from "../../core/arrays.ts";
 import { components } from "../../core/graph/components.ts";
 import type { Csr } from "../../core/graph/csr.ts";
 
 /** Beside a component with this many times its nodes, another is small. */
 export const SMALL_RATIO = 10;
+/** The most rows that are changed at a time, so that a change needs no second matrix. */
+export const BLOCK_ROWS = 2048;
 
 export class Core {
   /** The core's nodes in order, and then the others in order. */
@@ -57,7 +59,7 @@ export class Core {
     vectors.changeSlices((slice, first) => {
       const inside = nodes.subarray(lowerBound(nodes, first), lowerBound(nodes, first + slice.rows));
       const rows = first > 0 ? inside.map((node) => node - first) : inside;
-      forEachBlock(chosenRows(slice, rows), slice.columns, (block, start) =>
+      forEachBlock(chosenRows(slice, rows), BLOCK_FLOATS / BLOCK_ROWS, (block, start) =>
         putRows(slice, rows.subarray(start, start + block.rows), change(block)),
       );
       return slice;

@@ -67,7 +67,9 @@ describe("paging", () => {
     const finished = await embed(graph, { dimensions: 40, kernelMemory });
     const whole = await embed(graph, { dimensions: 40 });
     expect(finished.model.details).toMatchObject({ paged: true, ran: whole.model.details.ran });
-    expect(finished.model.details.loss / whole.model.details.loss).toBeCloseTo(1, 1);
+    const sparse = plantedGraph({ communities: 20, size: 1000, degree: 3, mixing: 0.05, seed: 1 });
+    const lossWith = async (more) => (await embed(sparse, { dimensions: 40, ...more })).model.details.loss;
+    expect((await lossWith({ kernelMemory })) / (await lossWith({}))).toBeCloseTo(1, 1);
     for (const id of ["7", "19999"]) expect(finished.get(id)[39]).toBe(whole.get(id)[39]);
     expect(await purity(finished)).toBeGreaterThan(0.9);
     const notes = [];

@@ -8,7 +8,7 @@ import type { Job } from "../../../compute/worker/job.ts";
 import { type Csr, rowSums } from "../../../core/graph/csr.ts";
 import type { Core } from "../../propagation/core.ts";
 import { applyStep, type Step } from "../../propagation/diffuse.ts";
-import { whiten } from "./whiten.ts";
+import { whiten, whiteningBytes } from "./whiten.ts";
 
 /** Edges added to every degree, lest eigenvectors sit on dangling scraps of the graph. At 3 or 25 BlogCatalog loses. */
 const REGULARISATION = 8;
@@ -35,7 +35,7 @@ function filter(vectors: PageableMatrix, step: Step, filters: number[][], betwee
     }
     wide.setColumns(first, from);
   };
-  vectors.changeStrips(runtime.free / 3, (wide) => {
+  vectors.changeStrips((runtime.free - whiteningBytes(rows, FILTER_COLUMNS)) / 3, (wide) => {
     const rest = wide.columns % FILTER_COLUMNS;
     if (rest > 0) runtime.scoped(() => filterStrip(pairOf(rest), wide, wide.columns - rest));
     if (rest === wide.columns) return;

@@ -3,7 +3,7 @@ import { Matrix } from "../../../compute/linalg/matrix.ts";
 import { cross, multiply, transposed } from "../../../compute/linalg/products.ts";
 import { symmetricEigen } from "../../../compute/linalg/symmetric.ts";
 import { rowBytes } from "../../memory/workload.ts";
-import type { Core } from "../../propagation/core.ts";
+import { BLOCK_ROWS, type Core } from "../../propagation/core.ts";
 
 /** Rows in the sample for each column. All the rows scored the same. */
 const SAMPLED_PER_COLUMN = 16;
@@ -32,8 +32,9 @@ export function whiten(vectors: PageableMatrix, core: Core, power: number): void
   });
 }
 
-/** The kernel memory that `whiten` takes: the sample, and the partial sums of its product. */
-export function whiteningBytes(nodes: number, dimensions: number): number {
-  const sampled = Math.min(nodes, sampleSize(dimensions));
-  return (sampled + (sampled / 256 + 6) * dimensions) * rowBytes(dimensions) + 5e5;
+/** The kernel memory that `whiten` takes: the sample and the partial sums of its product, or a block and its product. */
+export function whiteningBytes(nodes: number, columns: number): number {
+  const sampled = Math.min(nodes, sampleSize(columns));
+  const rows = Math.max(sampled + (sampled / 256 + 6) * columns, 2 * Math.min(nodes, BLOCK_ROWS) + columns);
+  return rows * rowBytes(columns) + 5e5;
 }
