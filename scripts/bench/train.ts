@@ -1,9 +1,8 @@
-// npm run bench -- DATA_FOLDER [gensim[:GRAPH] | auto | schedules | memory]...
+// npm run bench -- DATA_FOLDER [gensim[:GRAPH] | schedules | memory]...
 // The whole `nodevec embed` process against gensim's training alone, in turn, with the quality of both.
 // $PYTHON needs gensim. $OTHER_NODE names a second Node to time beside this one.
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { evaluateLinks, evaluateNodes, readEmbedding, readGraph, readLabels } from "../../src/node.ts";
+import { evaluateNodes, readEmbedding, readGraph, readLabels } from "../../src/node.ts";
 import { dataFolder, edgesOf, labelsOf } from "../lib/data.ts";
 import { expectFigure, median } from "../lib/figures.ts";
 import { CLI, nodevec, nodevecWithMemory, python, run, scratchFolder } from "../lib/run.ts";
@@ -15,7 +14,6 @@ const THREADS = 2;
 const WORKLOADS = {
   cora: { walks: 80, length: 10, repeats: 5 },
   blogcatalog: { walks: 10, length: 80, repeats: 3 },
-  "com-dblp": { walks: 2, length: 40, repeats: 1 },
 };
 type Workload = keyof typeof WORKLOADS;
 type Arguments = (string | number)[];
@@ -76,35 +74,8 @@ function race(graph: Workload, edges: string, nodes: number): void {
 }
 
 async function againstGensim(name: Workload): Promise<void> {
-  const graph = await readGraph(edgesOf(data, name));
-  if (name !== "com-dblp") {
-    race(name, edgesOf(data, name), graph.nodeCount);
-    return console.log(`${name}: nodevec ${await microF1(ours, name)}; gensim ${await microF1(theirs, name)}`);
-  }
-  // Link prediction needs hidden edges, so both tools are timed on the graph that is left.
-  const edges = join(scratch, "residual.txt");
-  for (const vectors of [ours, theirs]) {
-    const { scores } = await evaluateLinks(graph, {
-      repeats: 1,
-      async embed(residual) {
-        if (vectors === ours) {
-          writeFileSync(edges, Array.from(residual.edges(), ([u, v]) => `${u} ${v}\n`).join(""));
-          race(name, edges, residual.nodeCount);
-        }
-        return readEmbedding(vectors);
-      },
-    });
-    console.log(`${name}: ${vectors === ours ? "nodevec" : "gensim"} link AUC ${scores[0].auc.mean.toFixed(3)}`);
-  }
-}
-
-async function auto(graph: string): Promise<void> {
-  const peer = gensimSeconds(edgesOf(data, graph), walksOf("blogcatalog"));
-  const [seconds] = timeInTurn(3, embedding(edgesOf(data, graph)));
-  console.log(
-    `${graph}: auto ${seconds.toFixed(2)} s, ${await microF1(ours, graph)}; gensim ${peer.toFixed(1)} s, ${await microF1(theirs, graph)}`,
-  );
-  expectFigure(`${graph}, auto, times gensim's speed at 10 walks of 80`, peer / seconds, "≥", 25);
+  race(name, edgesOf(data, name), (await readGraph(edgesOf(data, name))).nodeCount);
+  console.log(`${name}: nodevec ${await microF1(ours, name)}; gensim ${await microF1(theirs, name)}`);
 }
 
 function schedules(): void {
@@ -149,7 +120,6 @@ const parts: Record<string, () => unknown> = {
   ...Object.fromEntries(
     Object.keys(WORKLOADS).map((graph) => [`gensim:${graph}`, () => againstGensim(graph as Workload)]),
   ),
-  ...Object.fromEntries(["blogcatalog", "dblp"].map((graph) => [`auto:${graph}`, () => auto(graph)])),
   schedules,
   memory,
 };

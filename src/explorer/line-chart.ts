@@ -24,7 +24,7 @@ const FRAME = { left: 64, top: 64, height: 240, bottom: 52, gap: 20, legendRow: 
 const CENTRED = { "text-anchor": "middle" };
 
 /** Round values that cover every point and its bar. */
-function ticksFor(points: Point[]): number[] {
+export function ticksFor(points: Point[]): number[] {
   const low = Math.min(...points.map(({ mean, spread }) => mean - spread));
   const high = Math.max(...points.map(({ mean, spread }) => mean + spread));
   const step = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1].find((size) => (high - low) / size <= 6) ?? 0.2;
