@@ -36,13 +36,22 @@ export interface Components {
   sizes: number[];
 }
 
+/** So many arcs of each node already join most of the largest component (Sutton, Ben-Nun and Barak 2018). */
+const FIRST_ARCS = 2;
+
 /** Connected components, ignoring direction. */
 export function components({ nodeCount, offsets, targets, directed }: Csr): Components {
   const sets = new DisjointSets(nodeCount);
   for (let node = 0; node < nodeCount; node++) {
-    for (let arc = offsets[node]; arc < offsets[node + 1] && (directed || targets[arc] < node); arc++) {
-      sets.join(node, targets[arc]);
-    }
+    const end = Math.min(offsets[node + 1], offsets[node] + FIRST_ARCS);
+    for (let arc = offsets[node]; arc < end; arc++) sets.join(node, targets[arc]);
+  }
+  // An undirected edge stands in both its rows, so the rows of one set can be skipped. An arc's end is likely in the largest.
+  const skipped = targets[targets.length >> 1];
+  for (let node = 0; node < nodeCount; node++) {
+    if (offsets[node + 1] - offsets[node] <= FIRST_ARCS) continue;
+    if (!directed && sets.find(node) === sets.find(skipped)) continue;
+    for (let arc = offsets[node] + FIRST_ARCS; arc < offsets[node + 1]; arc++) sets.join(node, targets[arc]);
   }
   const of = new Uint32Array(nodeCount);
   const sizes: number[] = [];
