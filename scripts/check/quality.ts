@@ -92,7 +92,8 @@ function autoNodes(): void {
     expectFigure(`${graph}, auto, mean lead over Table 1's best`, mean(leads), "≥", 0);
     expectFigure(`${graph}, auto, worst column`, Math.min(...leads), "≥", -0.005);
   }
-  for (const [graph, targets] of Object.entries({ blogcatalog: [0.38, 0.42], ppi: [0.2, 0.245] })) {
+  const bounds = { blogcatalog: [0.38, 0.42], ppi: [0.2, 0.245], "email-eu-core": [0.6, 0.73] };
+  for (const [graph, targets] of Object.entries(bounds)) {
     const scores = judged(graph, [0.1, 0.5], [1], embedding(graph));
     for (const [i, share] of ["10%", "50%"].entries())
       expectFigure(`${graph}, auto at ${share}`, scores[i], "≥", targets[i]);

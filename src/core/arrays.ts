@@ -57,3 +57,15 @@ export function unlessAll<List extends Uint32Array | Float32Array>(list: List | 
 export function numberIn<Key>(numbers: Map<Key, number>, key: Key): number {
   return numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
 }
+
+/** The checksum of a link model is taken over pieces of this size, so it must not change. */
+export const PIECE_BYTES = 1 << 20;
+
+/** The bytes of an array, uncopied. One view would not do: Node 20 has none longer than 4 GiB. */
+export function* piecesOf(
+  { buffer, byteOffset, byteLength }: ArrayBufferView,
+  size: number = PIECE_BYTES,
+): Generator<Uint8Array> {
+  for (let at = 0; at < byteLength; at += size)
+    yield new Uint8Array(buffer, byteOffset + at, Math.min(size, byteLength - at));
+}

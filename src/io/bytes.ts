@@ -1,6 +1,7 @@
 // Byte streams: where they come from, looking ahead in them, and undoing gzip and text encodings.
 
 import { decompress } from "../compute/runtime/platform.ts";
+import { piecesOf } from "../core/arrays.ts";
 import { NodevecError } from "../core/errors.ts";
 import { named } from "../core/option-names.ts";
 
@@ -11,17 +12,6 @@ export type ByteSource = string | Uint8Array | ArrayBuffer | Blob | ReadableStre
 
 /** The longest chunk that a reader is handed. */
 const CHUNK_BYTES = 1 << 18;
-/** The checksum of a link model is taken over pieces of this size, so it must not change. */
-export const PIECE_BYTES = 1 << 20;
-
-/** The bytes of an array, uncopied. One view would not do: Node 20 has none longer than 4 GiB. */
-export function* piecesOf(
-  { buffer, byteOffset, byteLength }: ArrayBufferView,
-  size: number = PIECE_BYTES,
-): Generator<Uint8Array> {
-  for (let at = 0; at < byteLength; at += size)
-    yield new Uint8Array(buffer, byteOffset + at, Math.min(size, byteLength - at));
-}
 
 export function concatenate(parts: Uint8Array[]): Uint8Array {
   if (parts.length === 1) return parts[0];

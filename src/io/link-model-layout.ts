@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import { strideOf } from "../compute/linalg/matrix.ts";
+import { piecesOf } from "../core/arrays.ts";
 import { NodevecError } from "../core/errors.ts";
 import type { Csr } from "../core/graph/csr.ts";
 import { quote } from "../core/words.ts";
@@ -9,7 +10,7 @@ import { MEMBERS, MlpLayout } from "../learn/classification/mlp.ts";
 import { rankingCount, SPLITS, type StoredLinks } from "../tasks/links/fitted.ts";
 import { pairColumns } from "../tasks/links/pair-features.ts";
 import { rankingWidth } from "../tasks/links/ranking-features.ts";
-import { type Chunks, concatenate, peek, piecesOf } from "./bytes.ts";
+import { type Chunks, concatenate, peek } from "./bytes.ts";
 import { ByteReader } from "./embedding/byte-reader.ts";
 import {
   checkVersion,

@@ -4,13 +4,13 @@ import { createHash, type Hash } from "node:crypto";
 import manifest from "../../package.json" with { type: "json" };
 import { kernelBytes } from "../compute/runtime/platform.ts";
 import type { RunOptions } from "../compute/worker/run.ts";
+import { piecesOf } from "../core/arrays.ts";
 import { NodevecError } from "../core/errors.ts";
 import { IdTable } from "../core/graph/ids.ts";
 import { named, type OptionValue } from "../core/option-names.ts";
 import { freshSeed } from "../core/random.ts";
 import type { Subject } from "../embed/embed.ts";
 import { type MethodConfig, type MethodOptions, methodOf, methodsThat } from "../embed/methods/config.ts";
-import { piecesOf } from "../io/bytes.ts";
 import { startAgain } from "./checkpoint-file.ts";
 
 /** The code that made a checkpoint. Another build may have other defaults, and may compute other bytes. */

@@ -1,6 +1,8 @@
 // The training side of a checkpoint. A method resumes by running again from its start: each of its calls of `train`
 // takes the next stage that was saved, and goes on from there or, if that stage is complete, has nothing to do.
+
 import type { Job } from "../../compute/worker/job.ts";
+import { piecesOf } from "../../core/arrays.ts";
 import type { ParameterStore } from "./parameter-store.ts";
 import type { Schedule } from "./schedule.ts";
 import type { Trainer } from "./trainer.ts";
@@ -29,12 +31,8 @@ const PIECE_BYTES = 1 << 22;
 /** Asking whether to save waits for another thread, so it is not done after every block. */
 const ASKING_INTERVAL_MS = 50;
 
-function* piecesOf(arrays: ArrayBufferView[]): Generator<Uint8Array> {
-  for (const { buffer, byteOffset, byteLength } of arrays) {
-    for (let at = 0; at < byteLength; at += PIECE_BYTES) {
-      yield new Uint8Array(buffer, byteOffset + at, Math.min(PIECE_BYTES, byteLength - at));
-    }
-  }
+function* allPieces(arrays: ArrayBufferView[]): Generator<Uint8Array> {
+  for (const array of arrays) yield* piecesOf(array, PIECE_BYTES);
 }
 
 function sizeOf(arrays: ArrayBufferView[]): number {
@@ -56,7 +54,7 @@ export class Checkpointer {
     const state = this.state();
     const stage = await this.job.caller.nextStage(sizeOf(state));
     if (!stage) return undefined;
-    for (const piece of piecesOf(stage.bytes > 0 ? state : []))
+    for (const piece of allPieces(stage.bytes > 0 ? state : []))
       piece.set(await this.job.caller.readState(piece.length));
     this.store.reload();
     const { total } = this;
@@ -76,7 +74,7 @@ export class Checkpointer {
     const { job, total } = this;
     const state = this.state();
     let written = job.caller.beginStage({ walks, total, schedule, bytes: sizeOf(state) });
-    for (const piece of piecesOf(state)) {
+    for (const piece of allPieces(state)) {
       const copy = piece.slice();
       await written;
       written = job.caller.writeState(copy, [copy.buffer]);

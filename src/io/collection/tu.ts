@@ -29,7 +29,7 @@ async function scan({ name, open }: TuFile, visit: (row: Row) => void): Promise<
 }
 
 /** The number of a node or graph, which NumPy may have written as 1.000000e+00. */
-function numberIn(row: Row, cell: number, what: string, most: number): number {
+function indexIn(row: Row, cell: number, what: string, most: number): number {
   let value = row.isEmpty(cell) ? NaN : wholeNumberIn(row, cell);
   if (Number.isNaN(value)) value = Number(row.text(cell));
   if (Number.isInteger(value) && value >= 1 && value <= most) return value;
@@ -80,7 +80,7 @@ async function readIndicator(file: TuFile): Promise<{ graphOf: Uint32Array; last
   let last = 0;
   const graphOf = await readColumn(file, (row) => {
     if (!row.isEmpty(1)) throw row.fault("more than one value. Give the graph number of one node on each line.");
-    const graph = numberIn(row, 0, "graph", MOST_GRAPHS);
+    const graph = indexIn(row, 0, "graph", MOST_GRAPHS);
     last = Math.max(last, graph);
     return graph;
   });
@@ -111,8 +111,8 @@ export async function parseTu(files: TuFiles, directed: boolean): Promise<Collec
   const sources = await readColumn(files.edges, (row) => {
     if (row.isEmpty(1) || !row.isEmpty(2))
       throw row.fault("not a pair. Give two node numbers on each line, as in 1, 2.");
-    const source = numberIn(row, 0, "node", places.length) - 1;
-    const target = numberIn(row, 1, "node", places.length) - 1;
+    const source = indexIn(row, 0, "node", places.length) - 1;
+    const target = indexIn(row, 1, "node", places.length) - 1;
     if (graphOf[source] !== graphOf[target]) {
       throw row.fault(
         `the edge joins graphs ${graphOf[source]} and ${graphOf[target]}. Check ${files.indicator.name}.`,

@@ -2,13 +2,13 @@
 
 import * as v from "valibot";
 import type { RunOptions } from "../../compute/worker/run.ts";
+import { piecesOf } from "../../core/arrays.ts";
 import type { Embedding, Model, Tensor } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import type { NodeTypes } from "../../core/graph/csr.ts";
 import type { IdTable } from "../../core/graph/ids.ts";
 import { quote } from "../../core/words.ts";
 import type { Chunks } from "../bytes.ts";
-import { piecesOf } from "../bytes.ts";
 import { ByteReader, FLOAT_KINDS, type MatrixLayout, readMatrix } from "./byte-reader.ts";
 import { allocate, atRow, type Parsed, type ReadContext, RowIds } from "./reading.ts";
 import {

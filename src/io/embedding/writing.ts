@@ -1,10 +1,10 @@
 // What the writers of all formats share: rows in blocks, and rows as text.
 
 import type { RunOptions } from "../../compute/worker/run.ts";
+import { PIECE_BYTES, piecesOf } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { quote } from "../../core/words.ts";
-import { PIECE_BYTES, piecesOf } from "../bytes.ts";
 import { firstNonFinite } from "./finite.ts";
 import { type FloatText, loadFloatText } from "./float-text.ts";
 

@@ -1,5 +1,6 @@
 // From labels by id to classes by row.
 
+import { numberIn } from "../../core/arrays.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { findListed } from "../../core/find-rows.ts";
 import type { Labels } from "../../core/graph/labels.ts";
@@ -43,8 +44,7 @@ export function checkFound(
 /** The classes of each of `ids`, numbered in order of appearance. */
 export function groupByName(labels: Labels, ids: readonly string[]): Omit<Labelled, "rows"> {
   const numbers = new Map<string, number>();
-  const numberOf = (name: string): number => numbers.get(name) ?? numbers.set(name, numbers.size).size - 1;
-  const lists = ids.map((id) => [...new Set(labels.get(id))].map(numberOf));
+  const lists = ids.map((id) => [...new Set(labels.get(id))].map((name) => numberIn(numbers, name)));
   return { membership: membershipOf(lists, numbers.size), names: [...numbers.keys()] };
 }
 

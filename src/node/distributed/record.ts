@@ -2,7 +2,7 @@
 // own serialisation does not promise, and a job is named after them.
 
 import type { FileHandle } from "node:fs/promises";
-import { piecesOf } from "../../io/bytes.ts";
+import { piecesOf } from "../../core/arrays.ts";
 
 const ARRAYS = [Uint8Array, Uint16Array, Uint32Array, Int16Array, Int32Array, Float32Array, Float64Array];
 /** Hashing and reading take less than 2 GiB at once. */
