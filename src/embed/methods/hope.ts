@@ -117,11 +117,13 @@ async function run(job: Job, whole: Csr, { dimensions, decay, unscaled, seed = f
   const arcs = loadScaled(runtime, graph, () => 1 / heaviest);
   const solver = { seed, onProgress: (fraction: number): void => job.progress("factorising", fraction) };
   const { radius, ...scores } = (graph.directed ? directedKatz : undirectedKatz)(runtime, arcs, rank, decay, solver);
-  // Both halves take the same seed, so that source · target is high within a component.
-  for (const half of Object.values(scores)) placeUncovered(half, whole, seed);
-  // With one column, the length is all that a half says.
-  const scaled = (half: Matrix): Matrix => (unscaled || rank === 1 ? half : half.clone().normaliseRows(HALF_LENGTH));
-  const vectors = sideBySide({ source: scaled(scores.source), target: scaled(scores.target) }, dimensions);
+  const finish = (half: Matrix): Matrix => {
+    // Both halves take the same seed, so that source · target is high within a component.
+    const shares = placeUncovered(half, whole, seed);
+    // With one column, the length is all that a half says.
+    return unscaled || rank === 1 ? half : half.clone().normaliseRows(HALF_LENGTH).scaleRows(shares);
+  };
+  const vectors = sideBySide({ source: finish(scores.source), target: finish(scores.target) }, dimensions);
   return { vectors, scores, state: scores, details: { beta: radius > 0 ? decay / (radius * heaviest) : 0 } };
 }
 

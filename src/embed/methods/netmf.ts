@@ -94,7 +94,8 @@ async function run(job: Job, whole: Csr, settings: Chosen): Promise<Fit> {
   }
   const walks = rank === 0 ? "exact walks" : `walks approximated by ${counted(rank, "eigenpair")}`;
   job.note(`netmf: window ${windowSize}, ${walks}, ${counted(landmarks, "column")} of the matrix.`);
-  return { vectors: placeUncovered(vectors, whole, seed), details: { windowSize, rank, landmarks } };
+  placeUncovered(vectors, whole, seed);
+  return { vectors, details: { windowSize, rank, landmarks } };
 }
 
 export const netmf = defineMethod({

@@ -122,6 +122,12 @@ test.each([
     expect(componentOf[nearest]).toBe(componentOf[node]);
     expect(cosine(node, nearest)).toBeGreaterThan(0.9);
   }
+  // Their directions are random, so at full length they would mislead a classifier.
+  const medianSquare = (isPlanted) => {
+    const squares = nodes.filter((u) => (componentOf[u] === "planted") === isPlanted).map((u) => products.get(u, u));
+    return squares.sort((a, b) => a - b)[squares.length >> 1];
+  };
+  expect(medianSquare(false)).toBeLessThan(0.1 * medianSquare(true));
 });
 
 describe("hope", () => {

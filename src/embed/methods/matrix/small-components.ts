@@ -34,11 +34,15 @@ export function withoutFragments(graph: Csr, columns: number, kept: number = col
   return filterArcs(graph, (source) => !isDropped[of[source]]);
 }
 
-/** Gives rows to the components that the columns of `factor` do not cover, in place. */
-export function placeUncovered(factor: Matrix, graph: Csr, seed: number): Matrix {
+/**
+ * Gives rows to the components that the columns of `factor` do not cover, in place. Returns the share of the usual
+ * length that each row should keep, for a caller that goes on to normalise them.
+ */
+export function placeUncovered(factor: Matrix, graph: Csr, seed: number): Float32Array {
   const { runtime, rows, columns, stride, data } = factor;
   const { of, sizes } = components(graph);
-  if (sizes.filter((size) => size > 1).length < 2) return factor;
+  const shares = new Float32Array(rows).fill(1);
+  if (sizes.filter((size) => size > 1).length < 2) return shares;
   const inverses = factor.columnLengths().map((length) => (length > 0 ? 1 / length : 0));
   const held = new Float64Array(sizes.length);
   for (let node = 0; node < rows; node++) {
@@ -46,7 +50,7 @@ export function placeUncovered(factor: Matrix, graph: Csr, seed: number): Matrix
   }
   const isCovered = (node: number): boolean => held[of[node]] >= LEAST_COLUMNS;
   const { kept, nodes } = keepComponents(graph, (node) => !isCovered(node) && sizes[of[node]] > 1);
-  if (nodes.length === 0) return factor;
+  if (nodes.length === 0) return shares;
   const lengths = factor
     .rowLengths()
     .filter((length, node) => length > 0 && isCovered(node))
@@ -57,5 +61,6 @@ export function placeUncovered(factor: Matrix, graph: Csr, seed: number): Matrix
     placed.normaliseRows(LENGTH_SHARE * (lengths[lengths.length >> 1] ?? 1));
     putRows(factor, nodes, placed);
   });
-  return factor;
+  for (const node of nodes) shares[node] = LENGTH_SHARE;
+  return shares;
 }
