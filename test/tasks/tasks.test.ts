@@ -137,6 +137,16 @@ describe("cluster", () => {
     expect(centres.length).toBeGreaterThan(10);
   });
 
+  test("does not settle for 2 where a flat silhouette starts a little higher", async () => {
+    const random = new Random(1);
+    const point = () => Array.from({ length: 12 }, (_, axis) => random.uniform() * (axis === 0 ? 1.25 : 1));
+    const cloud = embeddingOf(Object.fromEntries(Array.from({ length: 3000 }, (_, row) => [`n${row}`, point()])));
+    const notes = [];
+    const { centres } = await cluster(cloud, { metric: "euclidean", onNote: (text) => notes.push(text) });
+    expect(notes.join()).toContain("low and flat");
+    expect(centres.length).toBeGreaterThan(10);
+  });
+
   test("numbers clusters from the largest, with centres where the vectors are", async () => {
     const { assignments, centres } = await cluster(embeddingOf({ a: [1000], b: [1010], c: [1012] }), { k: 2 });
     expect([Object.fromEntries(assignments), centres.map(([x]) => x)]).toEqual([{ a: 1, b: 0, c: 0 }, [1011, 1000]]);

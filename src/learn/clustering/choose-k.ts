@@ -26,7 +26,7 @@ const GROWTH = 1.2;
 const NO_PEAK = 0.9;
 /** The usual bound (Kaufman and Rousseeuw) below which a silhouette shows no structure by its value alone. */
 const WEAK = 0.25;
-/** A weak peak counts only if the typical k scores below this share of it. On com-dblp it scores 0.85. */
+/** A weak peak counts only if the typical k scores below this share of it. On com-dblp it scores 0.8. */
 const STANDS_OUT = 0.7;
 
 /** The distances between all pairs of rows. */
@@ -112,9 +112,9 @@ export function chooseK(points: Matrix, random: Random, onProgress?: (fraction: 
       onProgress?.(1);
       return { k, silhouette: silhouetteOf(k), limit, shape };
     };
-    // The highest point of a flat curve is noise, and often k = 2. More clusters at the same score tell the user more.
+    // The highest point of a flat curve is noise, and often k = 2. More clusters at a like score tell the user more.
     if (isFlat(curve))
-      return chosen(coarse[curve.findLastIndex((value) => value >= NO_PEAK * Math.max(...curve))], "flat");
+      return chosen(coarse[curve.findLastIndex((value) => value >= STANDS_OUT * Math.max(...curve))], "flat");
     const peak = coarse.indexOf(bestOf(coarse));
     const [low, high] = [coarse[peak - 1] ?? 2, coarse[peak + 1] ?? limit];
     const k = bestOf(Array.from({ length: high - low + 1 }, (_, step) => low + step));
