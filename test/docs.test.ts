@@ -68,7 +68,6 @@ function anchorsOf(page) {
 function leadsSomewhere(page, link) {
   const [path, anchor] = link.split("#");
   const target = path ? join(dirname(page), path) : page;
-  if (target === "docs/results.md") return true;
   return existsSync(join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
 }
 

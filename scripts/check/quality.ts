@@ -1,4 +1,4 @@
-// tsx scripts/check/quality.ts DATA_FOLDER [published | efge | sigma | deepwalk | auto | extend]...
+// tsx scripts/check/quality.ts DATA_FOLDER [published | efge | sigma | deepwalk | propagation | auto | extend]...
 // The trainer's and auto's scores under the independent scikit-learn judge. Every run is seeded.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -43,6 +43,13 @@ function efge(): void {
         -0.015,
       );
     }
+  }
+}
+
+function propagation(): void {
+  for (const [graph, least] of Object.entries({ cora: 0.78, citeseer: 0.54, dblp: 0.62 })) {
+    const [score] = judged(graph, [0.1], SEEDS, embedding(graph, "--method", "propagation"));
+    expectFigure(`${graph}, propagation, Micro-F1 at 10%`, score, "≥", least);
   }
 }
 
@@ -174,6 +181,7 @@ for (const [name, part] of Object.entries({
   efge,
   sigma,
   deepwalk,
+  propagation,
   "auto:nodes": autoNodes,
   "auto:links": autoLinks,
   extend: extension,
