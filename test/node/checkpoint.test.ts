@@ -31,7 +31,8 @@ describe("the library", () => {
   const large = planted(400);
   test.each([
     ["walks", onGraph, { method: "efge-pois", numWalks: 200 }, 0.01],
-    ["auto", (options) => embed(large, options), { dimensions: 8 }, 0.01],
+    // Only on a small graph does auto train for long enough to be stopped.
+    ["auto", (options) => embed(planted(20), options), { dimensions: 256 }, 0.01],
     ["both orders of LINE", onGraph, { method: "line", samples: 1500 }, 0.51],
     ["the levels of HARP", onGraph, { method: "harp", numWalks: 100 }, 0.3],
     ["given walks", (options) => embedWalks(walks, options), { epochs: 3 }, 0.01],
