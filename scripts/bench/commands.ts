@@ -2,7 +2,7 @@
 // Usage: tsx scripts/bench/commands.ts [NODES...] [SHAPE...] [COMMAND...]
 import { join } from "node:path";
 import type * as Library from "../../src/node.ts";
-import { type Files, filesOf, folder, type Row, shapes } from "../lib/generated.ts";
+import { type Files, filesOf, folder, out, type Row, shapes } from "../lib/generated.ts";
 import { nodevec } from "../lib/run.ts";
 
 const library: typeof Library = await import(new URL("../../dist/node/index.js", import.meta.url).href);
@@ -35,7 +35,6 @@ async function exhaust(items: AsyncIterable<unknown> | Iterable<unknown>): Promi
   for await (const _ of items);
 }
 
-const out = (extension: string): Row => ["-o", join(folder, `out.${extension}`)];
 const commands: Record<string, Command> = {
   info: [(f) => ["info", f.graph], (i) => library.estimate(i.graph)],
   embed: [(f) => ["embed", f.graph, ...out("emb")], (i) => library.embed(i.graph)],

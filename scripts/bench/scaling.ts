@@ -1,8 +1,7 @@
 // Every command and method on generated graphs of one size and of ten times that: processor time and peak memory.
 // Usage: tsx scripts/bench/scaling.ts [NODES] [SHAPE...] [COMMAND or METHOD...]
-import { join } from "node:path";
 import { methods } from "../../src/embed/methods/registry.ts";
-import { type Files, filesOf, folder, type Row, shapes } from "../lib/generated.ts";
+import { type Files, filesOf, out, type Row, shapes } from "../lib/generated.ts";
 import { CLI, run } from "../lib/run.ts";
 
 type Cost = Record<"seconds" | "megabytes", number>;
@@ -16,7 +15,6 @@ const REPORT_USAGE = `data:text/javascript,process.on("exit",()=>console.error(J
 const ONE_THREAD = ["--workers", 1];
 const BRIEF = ["--dimensions", 16, "--seed", 1, ...ONE_THREAD];
 
-const out = (extension: string): Row => ["-o", join(folder, `out.${extension}`)];
 const table = [...out("tsv"), ...ONE_THREAD];
 
 function embedding([name, { options, takes }]: [string, (typeof methods)[keyof typeof methods]]): [string, Command] {

@@ -37,6 +37,8 @@ export const shapes: Record<string, (nodes: number) => Row[]> = {
 };
 
 export const folder = scratchFolder();
+/** The words that send a command's output to a scratch file. */
+export const out = (extension: string): Row => ["-o", join(folder, `out.${extension}`)];
 
 function write(name: string, rows: Row[]): string {
   const path = join(folder, name);

@@ -1,6 +1,6 @@
 // Many graphs, kept as one graph of all their nodes.
 
-import { unlessAll, withCapacity } from "../arrays.ts";
+import { range, unlessAll, withCapacity } from "../arrays.ts";
 import { NodevecError } from "../errors.ts";
 import { counted, quote } from "../words.ts";
 import { type Arcs, type Csr, csrFromArcs, findArc, type Rows } from "./csr.ts";
@@ -117,7 +117,7 @@ export class CollectionBuilder {
   private places = new Uint32Array(0);
 
   /** Adds `graph`, or its subgraph on the distinct nodes `members`. */
-  add(name: string, graph: LabelledGraph, members: ArrayLike<number> = [...Array(graph.csr.nodeCount).keys()]): void {
+  add(name: string, graph: LabelledGraph, members: ArrayLike<number> = range(graph.csr.nodeCount)): void {
     const { ids, starts } = this;
     if (ids.add(name) !== starts.length - 1) throw new NodevecError(`Two graphs are named ${quote(name)}. Rename one.`);
     const first = starts[starts.length - 1];

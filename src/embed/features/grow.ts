@@ -1,7 +1,7 @@
 // What `extend` and `embed --init` do with a model that has features.
 
 import { type RunOptions, runJob } from "../../compute/worker/run.ts";
-import { range } from "../../core/arrays.ts";
+import { numberIn, range } from "../../core/arrays.ts";
 import { Embedding, type Model } from "../../core/embedding.ts";
 import { NodevecError } from "../../core/errors.ts";
 import { properArcs } from "../../core/graph/arcs.ts";
@@ -61,10 +61,7 @@ function surroundings({ newNodes, edges }: Growth): { nodes: number[]; graph: Ro
   const arcs = newNodes.flatMap((node) =>
     Array.from({ length: offsets[node + 1] - offsets[node] }, (_, at) => offsets[node] + at),
   );
-  const ends = Uint32Array.from(
-    arcs,
-    (arc) => places.get(targets[arc]) ?? places.set(targets[arc], places.size).size - 1,
-  );
+  const ends = Uint32Array.from(arcs, (arc) => numberIn(places, targets[arc]));
   const starts = new Uint32Array(places.size + 1).fill(arcs.length, 1);
   newNodes.forEach((node, place) => {
     starts[place + 1] = starts[place] + offsets[node + 1] - offsets[node];

@@ -1,4 +1,5 @@
 import { type RunOptions, runJob, splitOptions } from "../../compute/worker/run.ts";
+import { numberIn } from "../../core/arrays.ts";
 import type { Embedding } from "../../core/embedding.ts";
 import { rowsOfIds } from "../../core/find-rows.ts";
 import type { NodeId } from "../../core/graph/graph.ts";
@@ -25,7 +26,7 @@ export async function edgeFeatures(
   );
   // Only the rows that the pairs use go to the job, so that the work follows the pairs and not the embedding.
   const places = new Map<number, number>();
-  const placed = ends.map((row) => places.get(row) ?? places.set(row, places.size).size - 1);
+  const placed = ends.map((row) => numberIn(places, row));
   const [sources, targets] = [0, 1].map((side) => placed.filter((_, at) => at % 2 === side));
   const input = {
     vectors: vectorsOf(embedding, Uint32Array.from(places.keys())),
